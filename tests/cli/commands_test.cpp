@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "base/csv.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/account.h"
 #include "cli/commands.h"
-#include "cli/csv.h"
 #include "course/lesson.h"
 #include "support/terminal.h"
 #include "system/descriptor.h"

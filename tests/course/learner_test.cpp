@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/files.h"
-#include "course/exercise.h"
+#include "course/marking.h"
 #include "disk_storage/progress_file.h"
 
 namespace tutor::course {
@@ -27,7 +27,7 @@ TEST(Exercises, TheRightOutputAloneIsNotEnough) {
     const auto after = [&](const std::function<void(Trace&)>& change) {
         Trace attempt = solution;
         change(attempt);
-        return shortfall(exercise, attempt, solution);
+        return Marking(exercise, {{}}).add(0, attempt, {solution.output, solution.ending.exit_code});
     };
     EXPECT_EQ(after([](Trace& run) { run.output = "1\r\n2"; }), "");
     EXPECT_EQ(after([](Trace& run) { run.output = "1"; }),

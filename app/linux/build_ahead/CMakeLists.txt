@@ -17,7 +17,7 @@ add_custom_command(
 add_custom_target(lessons ALL DEPENDS lessons.stamp)
 
 # These are only copied: whoever works on them has nvcc.
-foreach(folder exercises assets/new-lesson)
+foreach(folder exercises assets/new-lesson assets/new-exercise)
   get_filename_component(name ${folder} NAME)
   file(GLOB_RECURSE content CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
   add_custom_command(

@@ -15,6 +15,7 @@
 #include "base/shell_words.h"
 #include "cli/commands.h"
 #include "desktop/window.h"
+#include "grading/submissions.h"
 #include "system/event_loop.h"
 #include "trace/nvcc_words.h"
 
@@ -76,19 +77,28 @@ void describe_teaching_commands(CLI::App& app, Options& options) {
 
     CLI::App& grade = *app.add_subcommand("grade", "Mark a folder of submissions, and print CSV");
     grade.add_option("exercise", options.target, "Its id or its folder")->required()->type_name("");
-    grade.add_option("folder", options.work, "Each .cu file in or below it is run, in a sandbox")
+    grade.add_option("folder", options.work, "A folder or an archive of them; each is run in a sandbox")
         ->required()
         ->type_name("");
     grade.add_option("-j,--jobs", options.jobs, "Grade this many at once in each place that --on names")
         ->check(CLI::Range(1, most_jobs).description(""))
         ->type_name("N");
     grade.add_flag("--unconfined", options.unconfined, "Run submissions with your own rights, in no sandbox");
-    for (CLI::App* command : {&exercise, &grade}) add_run_options(*command, options);
+    grade.add_option("--feedback", options.feedback, "Write a page for each student here")
+        ->type_name("FOLDER");
+    grade
+        .add_option("--gradescope", options.gradescope,
+                    "Take the folder for one student's, and write Gradescope's results here")
+        ->type_name("FILE");
 
-    app.add_subcommand("new", "Start a lesson of your own")
-        ->add_option("folder", options.target, "Where to put it")
-        ->required()
-        ->type_name("");
+    CLI::App& handout = *app.add_subcommand("handout", "Copy an exercise for students, without its solution");
+    handout.add_option("exercise", options.target, "Its id or its folder")->required()->type_name("");
+    handout.add_option("-o,--output", options.output, "The folder to make")->required()->type_name("FOLDER");
+    for (CLI::App* command : {&exercise, &grade, &handout}) add_run_options(*command, options);
+
+    CLI::App& start = *app.add_subcommand("new", "Start a lesson or an exercise of your own");
+    start.add_option("folder", options.target, "Where to put it")->required()->type_name("");
+    start.add_flag("--exercise", options.new_exercise, "An exercise, not a lesson");
 }
 
 void describe_export(CLI::App& app, Options& options) {
@@ -193,7 +203,7 @@ void describe_commands(CLI::App& app, Options& options) {
     CLI::App& check = *app.add_subcommand("check", "Test that lessons behave as their text says");
     check
         .add_option("folder", options.target,
-                    "A lesson's folder, or a folder of them; by default the app's own")
+                    "A lesson's or an exercise's folder, or a folder of them; by default the app's lessons")
         ->type_name("");
     add_run_options(check, options);
     check.add_flag("--json", options.json, "Print each run and its problems as JSON");
@@ -288,6 +298,7 @@ int dispatch(const CLI::App& app, const Options& options) {
     if (app.got_subcommand("doctor")) return diagnose(options, interruption.token());
     if (app.got_subcommand("exercise")) return work_on_exercise(options, interruption.token());
     if (app.got_subcommand("grade")) return grade_submissions(options, interruption.token());
+    if (app.got_subcommand("handout")) return hand_out(options, interruption.token());
     if (app.got_subcommand("cost")) return print_cost(options, interruption.token());
     if (app.got_subcommand("export")) return export_file(options, interruption.token());
     return app.got_subcommand("run") ? run_program(options, interruption.token())
@@ -320,6 +331,8 @@ int run_command_line(std::vector<std::string> words) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_fine : exit_bad_usage;
     } catch (const UsageError& error) {
+        return complain(error.what(), exit_bad_usage);
+    } catch (const grading::NoSubmissions& error) {
         return complain(error.what(), exit_bad_usage);
     } catch (const course::BadValue& error) {
         return complain(error.what(), exit_bad_usage);

@@ -50,6 +50,9 @@ struct Options {
     int gpu_spares = engine::default_gpu_spares;
     int jobs = 0;  ///< How many submissions are graded at once on each route; 0 to choose.
     bool unconfined = false;
+    std::string feedback;    ///< The folder for grade's pages.
+    std::string gradescope;  ///< Where grade writes results.json.
+    bool new_exercise = false;
     std::vector<std::string> assignments;  ///< "NAME=VALUE"
     bool optimize = false;
     std::vector<std::string> nvcc_words;  ///< Further files and nvcc's options, as typed.
@@ -77,6 +80,8 @@ struct Options {
 std::optional<course::Lesson> lesson_named(const Options& options);
 /// The same for an exercise, which it must be.
 course::Exercise exercise_named(const Options& options);
+/// The same, but not a copy for students.
+course::Exercise exercise_with_solution(const Options& options);
 /// The lessons in the folder that the options name, or else the app's own.
 course::Course course_named(const Options& options);
 
@@ -101,6 +106,12 @@ int list_lessons(const Options& options);
 int check_lessons(const Options& options, const std::stop_token& stop);
 int start_lesson(const Options& options);
 int work_on_exercise(const Options& options, const std::stop_token& stop);
+int hand_out(const Options& options, const std::stop_token& stop);
+/// What is wrong with an exercise: its solution must pass, and its broken program must not.
+std::vector<std::string> check_exercise(const course::Exercise& exercise, engine::Executor& executor,
+                                        const Options& options, const std::stop_token& stop);
+/// Throws UsageError if there is anything in it.
+void require_new_folder(const std::filesystem::path& folder);
 int grade_submissions(const Options& options, const std::stop_token& stop);
 int export_file(const Options& options, const std::stop_token& stop);
 int diagnose(const Options& options, const std::stop_token& stop);

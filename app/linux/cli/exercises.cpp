@@ -56,9 +56,14 @@ int work_on_exercise(const Options& options, const std::stop_token& stop) {
     const std::string file = options.work.empty() ? exercise.id + ".cu" : options.work;
     if (std::error_code absent; !fs::exists(file, absent)) {
         write_file(file, read_file(exercise.broken));
+        const Build given = job_for({.file = exercise.broken, .origin = Origin::course}, options).build;
+        for (const SourceFile& header : std::span(given.sources).subspan(1)) {
+            const fs::path copy = fs::absolute(file).parent_path() / header.name;
+            if (!header.name.starts_with("..") && !fs::exists(copy, absent)) write_file(copy, header.text);
+        }
         fmt::print(
             "{}\n\n{}\nThe program is in {}. Fix it, then give this command again; add --hint for a hint.\n",
-            exercise.title, prose(exercise.task), file);
+            exercise.title, prose(task_with_requirements(exercise)), file);
         return exit_fine;
     }
     engine::Executor executor(setup_for(options));
@@ -79,6 +84,9 @@ int work_on_exercise(const Options& options, const std::stop_token& stop) {
     fmt::print("Not yet: {} is right on {} of {} inputs.\n{}\nTo watch that run: cuda-tutor run {} -- {}\n",
                file, verdict.inputs_passed, exercise.inputs.size(), verdict.reason, file,
                fmt::join(verdict.arguments, " "));
+    if (const course::MarkedPart total = total_of(verdict.parts); exercise.marks && total.out_of > 0)
+        fmt::print("It would earn {} of {} marks.\n", course::marks_text(total.marks),
+                   course::marks_text(total.out_of));
     return exit_wrong;
 }
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,15 +12,15 @@
 
 #include "base/input_limits.h"
 #include "cli/commands.h"
-#include "cli/csv.h"
-#include "cli/submissions.h"
+#include "grading/reports.h"
+#include "grading/submissions.h"
 #include "local_engine/judge.h"
 
 namespace tutor::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using engine::Verdict;
+using grading::Mark;
 
 /// Each runs nvcc, and on a GPU holds a context.
 constexpr unsigned most_default_jobs = 8;
@@ -82,17 +81,20 @@ std::vector<engine::Setup> graders_for(const Options& options, std::size_t submi
 /// Hands the submissions out to graders, each on a thread of its own, and collects their verdicts.
 class Grading {
 public:
-    Grading(const Options& options, course::Exercise exercise, std::vector<fs::path> files)
+    Grading(const Options& options, const course::Exercise& exercise, const grading::Submissions& submissions)
         : options_(options),
-          exercise_(std::move(exercise)),
-          files_(std::move(files)),
-          verdicts_(files_.size()),
-          bar_(files_.size()) {}
+          exercise_(exercise),
+          submissions_(submissions),
+          count_(std::ranges::count_if(submissions.students(),
+                                       [](const grading::Student& each) { return !each.programs.empty(); })),
+          marks_(count_),
+          bar_(count_) {}
 
     void run(const std::stop_token& stop) {
+        if (count_ == 0) return;
         const std::stop_callback on_stop(stop, [this] { over_.request_stop(); });
         std::vector<std::jthread> threads;
-        for (const engine::Setup& setup : graders_for(options_, files_.size()))
+        for (const engine::Setup& setup : graders_for(options_, count_))
             threads.emplace_back([this, setup] { work(setup); });
         threads.clear();
         bar_.finish();
@@ -100,34 +102,33 @@ public:
 
     /// Those whose mark is missing through a fault of the machine's, or of the link's.
     std::ptrdiff_t failures() const {
-        return std::ranges::count_if(verdicts_, [](const std::optional<Verdict>& verdict) {
-            return !verdict || (verdict->kind == Verdict::Kind::not_judged && !verdict->refused);
+        return std::ranges::count_if(marks_, [](const std::optional<Mark>& mark) {
+            return !mark || is_machines_fault(mark->verdict);
         });
     }
-    bool has_begun() const { return handed_out_ > 0; }
+    bool has_begun() const { return handed_out_ > 0 || count_ == 0; }
     /// Why each grader that gave up did so.
     const std::vector<std::string>& errors() const { return errors_; }
 
-    std::vector<std::vector<std::string>> rows(std::span<const Unmarked> unmarked) const {
-        std::vector<std::vector<std::string>> rows = {
-            {"submission", "result", "inputs_passed", "inputs", "arguments", "reason"}};
-        for (std::size_t index = 0; index < files_.size(); ++index) {
-            constexpr const char* results[] = {"solved", "not solved", "not judged"};
-            const Verdict verdict = verdicts_[index].value_or(
-                Verdict{.kind = Verdict::Kind::not_judged, .reason = "Grading ended before its turn."});
-            rows.push_back({files_[index].lexically_relative(options_.work),
-                            results[static_cast<int>(verdict.kind)], std::to_string(verdict.inputs_passed),
-                            std::to_string(exercise_.inputs.size()),
-                            fmt::to_string(fmt::join(verdict.arguments, " ")), verdict.reason});
+    /// One for every student.
+    std::vector<Mark> marks() const {
+        std::vector<Mark> marks;
+        for (const grading::Student& student : submissions_.students()) {
+            const bool has_program = marks.size() < count_;
+            const Mark unmarked{student.name,
+                                student.submission,
+                                {.kind = Verdict::Kind::not_judged,
+                                 .reason = has_program ? "Grading ended before its turn." : student.reason}};
+            marks.push_back(has_program ? marks_[marks.size()].value_or(unmarked) : unmarked);
         }
-        for (const Unmarked& each : unmarked) {
-            rows.push_back({each.path.lexically_relative(options_.work), "not judged", "0",
-                            std::to_string(exercise_.inputs.size()), "", each.reason});
-        }
-        return rows;
+        return marks;
     }
 
 private:
+    static bool is_machines_fault(const Verdict& verdict) {
+        return verdict.kind == Verdict::Kind::not_judged && !verdict.refused;
+    }
+
     void work(engine::Setup setup) try {
         setup.on_status = [this](const engine::GpuStatus& status) {
             if (status.is_queued()) bar_.say(status.reason);
@@ -136,49 +137,70 @@ private:
         engine::Judge judge(executor, exercise_, seed_);
         // If the solution itself cannot pass there, no mark would mean anything.
         const auto passes_trial = [&] {
-            const Verdict trial = judge_file(judge, exercise_.solution, {});
+            const Verdict trial = judge_program(judge, {.file = exercise_.solution}, {}).verdict;
             if (trial.kind != Verdict::Kind::solved) give_up(trial.reason, trial.failure);
             return trial.kind == Verdict::Kind::solved;
         };
         if (!passes_trial()) return;
         while (const auto index = take_next()) {
-            Verdict verdict = judge_file(judge, files_[*index], options_.limits);
+            const grading::Student& student = submissions_.students()[*index];
+            Mark mark = judge_student(judge, student);
             // The fault may be the link's, and not the submission's.
-            if (verdict.kind == Verdict::Kind::not_judged && !verdict.refused) {
+            if (is_machines_fault(mark.verdict)) {
                 if (!passes_trial()) return put_back(*index);
-                verdict = judge_file(judge, files_[*index], options_.limits);
+                mark = judge_student(judge, student);
             }
-            record(*index, std::move(verdict));
+            record(*index, std::move(mark));
         }
     } catch (const std::exception& error) {
         give_up(error.what());
     }
 
-    Verdict judge_file(engine::Judge& judge, const fs::path& file, const Limits& limits) const {
-        const compiler::Request source{.file = file,
+    Mark judge_student(engine::Judge& judge, const grading::Student& student) const {
+        const auto rank = [](const Mark& mark) {
+            return std::pair(mark.verdict.kind == Verdict::Kind::solved, total_of(mark.verdict.parts).marks);
+        };
+        Mark best;
+        for (const grading::Candidate& program : student.programs) {
+            Mark mark = judge_program(judge, program, options_.limits);
+            const bool is_last =
+                mark.verdict.kind == Verdict::Kind::solved || is_machines_fault(mark.verdict);
+            if (is_last || &program == student.programs.data() || rank(mark) > rank(best))
+                best = std::move(mark);
+            if (is_last) break;
+        }
+        best.student = student.name;
+        return best;
+    }
+
+    Mark judge_program(engine::Judge& judge, const grading::Candidate& program, const Limits& limits) const {
+        const compiler::Request source{.file = program.file,
                                        .most_source_bytes = options_.input_limits.source_bytes,
-                                       .confined = !options_.unconfined};
+                                       .confined = !options_.unconfined,
+                                       .options = {.files = program.further_files}};
+        Mark mark{.submission = program.name};
         try {
-            if (const auto other = borrowed_by(source, options_.work, files_))
-                return {.reason = fmt::format("It includes {}, another submission, or is a link to it.",
-                                              other->string())};
+            if (const auto other = submissions_.borrowed_by(source))
+                throw BadSource(
+                    fmt::format("It includes {}, another submission, or is a link to it.", *other));
             engine::Job job = job_for(source, options_);
             job.limits = limits;
-            return judge.judge(std::move(job), over_.get_token());
+            if (!options_.feedback.empty() || !options_.gradescope.empty()) mark.sources = job.build.sources;
+            mark.verdict = judge.judge(std::move(job), over_.get_token());
         } catch (const BadSource& error) {
-            return {.reason = error.what()};
+            mark.verdict = {.reason = error.what()};
         } catch (const OverLimit& error) {
-            return {.reason = error.what()};
+            mark.verdict = {.reason = error.what()};
         } catch (const std::exception& error) {
-            return {.kind = Verdict::Kind::not_judged, .reason = error.what()};
+            mark.verdict = {.kind = Verdict::Kind::not_judged, .reason = error.what()};
         }
+        return mark;
     }
 
     /// Waits while another grader has the last submission, since that grader may fail and hand it back.
     std::optional<std::size_t> take_next() {
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, over_.get_token(),
-                      [&] { return handed_out_ < files_.size() || !returned_.empty(); });
+        changed_.wait(lock, over_.get_token(), [&] { return handed_out_ < count_ || !returned_.empty(); });
         if (over_.stop_requested()) return std::nullopt;
         if (returned_.empty()) return handed_out_++;
         const std::size_t index = returned_.back();
@@ -192,12 +214,12 @@ private:
         changed_.notify_all();
     }
 
-    void record(std::size_t index, Verdict verdict) {
+    void record(std::size_t index, Mark mark) {
         std::unique_lock lock(mutex_);
         if (over_.stop_requested()) return;
-        verdicts_[index] = std::move(verdict);
+        marks_[index] = std::move(mark);
         bar_.show(++marked_);
-        if (marked_ < files_.size()) return;
+        if (marked_ < count_) return;
         lock.unlock();
         // That also takes a grader that never got its turn out of the queue.
         over_.request_stop();
@@ -211,13 +233,14 @@ private:
     }
 
     const Options& options_;
-    course::Exercise exercise_;
-    std::vector<fs::path> files_;
+    const course::Exercise& exercise_;
+    const grading::Submissions& submissions_;
+    std::size_t count_;  ///< Of the students who have a program.
     std::uint32_t seed_ = std::random_device()();
     std::stop_source over_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    std::vector<std::optional<Verdict>> verdicts_;
+    std::vector<std::optional<Mark>> marks_;
     std::size_t handed_out_ = 0;
     std::vector<std::size_t> returned_;
     std::size_t marked_ = 0;
@@ -228,18 +251,28 @@ private:
 }  // namespace
 
 int grade_submissions(const Options& options, const std::stop_token& stop) {
-    course::Exercise exercise = exercise_named(options);
-    Submissions submissions = submissions_in(options.work);
-    for (const Unmarked& each : submissions.unmarked)
-        fmt::print(stderr, "cuda-tutor: {} has no mark. {}\n", each.path.string(), each.reason);
-    Grading grading(options, std::move(exercise), std::move(submissions.files));
+    using Whose = grading::Submissions::Whose;
+    const course::Exercise exercise = exercise_with_solution(options);
+    const grading::Submissions submissions(options.work,
+                                           options.gradescope.empty() ? Whose::a_class : Whose::one_student);
+    for (const grading::Student& each : submissions.students()) {
+        if (each.programs.empty())
+            fmt::print(stderr, "cuda-tutor: {} has no mark. {}\n", each.submission, each.reason);
+    }
+    Grading grading(options, exercise, submissions);
     grading.run(stop);
     for (const std::string& error : grading.errors()) {
         fmt::print(stderr, "cuda-tutor: {}. {}\n",
                    grading.has_begun() ? "a grader gave up" : "cannot grade here", error);
     }
     if (!grading.has_begun()) return exit_cannot_run;
-    fmt::print("{}", csv_text(grading.rows(submissions.unmarked)));
+    const std::vector<Mark> marks = grading.marks();
+    fmt::print("{}", marks_csv(exercise, marks));
+    if (!options.feedback.empty()) write_feedback(exercise, marks, options.feedback);
+    // A fault of the machine's must not reach a student as a zero.
+    if (!options.gradescope.empty() && grading.failures() == 0)
+        write_file(std::filesystem::absolute(options.gradescope),
+                   gradescope_results(exercise, marks.front()));
     if (grading.failures() == 0) return exit_fine;
     fmt::print(stderr, "cuda-tutor: {} could not be judged; their rows say why\n", grading.failures());
     return exit_cannot_run;

@@ -79,6 +79,7 @@ std::vector<CheckedRun> check_lesson(engine::Executor& executor, const course::L
         runs.push_back(check_case(executor, lesson, values, options, stop));
         if (!runs.back().finished) break;
     }
+    std::ranges::move(check_text(lesson), std::back_inserter(runs.front().problems));
     return runs;
 }
 
@@ -135,7 +136,12 @@ int list_lessons(const Options& options) {
 }
 
 int check_lessons(const Options& options, const std::stop_token& stop) {
-    const course::Course course = course_named(options);
+    const auto exercises = options.target.empty()
+                               ? std::vector<course::Exercise>()
+                               : course::load_exercises(options.target, options.input_limits);
+    const bool has_lessons =
+        exercises.empty() || !course::folders_holding(options.target, "lesson.toml").empty();
+    const course::Course course = has_lessons ? course_named(options) : course::Course();
     int exit_code = report_unreadable(course);
     engine::Executor executor(setup_for(options));
     JsonWriter json;
@@ -147,6 +153,15 @@ int check_lessons(const Options& options, const std::stop_token& stop) {
             if (!options.json) print_runs(lesson, runs);
             for (const CheckedRun& run : runs) write_run(json, lesson, run);
         }
+        for (const course::Exercise& exercise : exercises) {
+            const std::vector<std::string> problems = check_exercise(exercise, executor, options, stop);
+            if (!problems.empty()) exit_code = std::max(exit_code, exit_wrong);
+            // Not in the JSON, whose released form has only lessons' runs.
+            std::FILE* const out = options.json ? stderr : stdout;
+            for (const std::string& problem : problems) fmt::print(out, "{}: {}\n", exercise.id, problem);
+            if (problems.empty())
+                fmt::print(out, "{}: ok, on {} inputs\n", exercise.id, exercise.inputs.size());
+        }
     });
     if (stop.stop_requested()) return exit_cannot_run;
     if (options.json) fmt::print("{}\n", json.text());
@@ -156,11 +171,10 @@ int check_lessons(const Options& options, const std::stop_token& stop) {
 int start_lesson(const Options& options) {
     namespace fs = std::filesystem;
     const fs::path folder = options.target;
-    if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-        throw UsageError(fmt::format("{} already exists; name a new folder", options.target));
-    }
+    require_new_folder(folder);
     try {
-        for (const auto& file : fs::directory_iterator(data_folder() / "new-lesson"))
+        for (const auto& file :
+             fs::directory_iterator(data_folder() / (options.new_exercise ? "new-exercise" : "new-lesson")))
             write_file(folder / file.path().filename(), read_file(file));
     } catch (const std::system_error&) {
         // It was empty, and half a lesson would stand in the way of another try.
@@ -172,9 +186,11 @@ int start_lesson(const Options& options) {
         course::update_progress([&](course::Progress& progress) { trust(progress, folder); }).notice;
     if (!notice.empty()) fmt::print(stderr, "{}\n", notice);
     fmt::print(
-        "{0} now holds a small working lesson: program.cu, lesson.toml and lesson.md.\n"
+        "{0} now holds a small working {1}.\n"
         "  cuda-tutor {0}        shows it\n  cuda-tutor check {0}  tests what it claims\n",
-        options.target);
+        options.target,
+        options.new_exercise ? "exercise: broken.cu, solution.cu and exercise.toml"
+                             : "lesson: program.cu, lesson.toml and lesson.md");
     return exit_fine;
 }
 

@@ -52,6 +52,18 @@ course::Exercise exercise_named(const Options& options) {
     throw UsageError(fmt::format("there is no exercise \"{}\"; cuda-tutor exercise lists them", name));
 }
 
+course::Exercise exercise_with_solution(const Options& options) {
+    course::Exercise exercise = exercise_named(options);
+    if (!exercise.solution.empty()) return exercise;
+    throw UsageError(
+        fmt::format("{} is a copy for students; name the folder with the solution", options.target));
+}
+
+void require_new_folder(const fs::path& folder) {
+    if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+        throw UsageError(fmt::format("{} already exists; name a new folder", folder.string()));
+}
+
 course::Course course_named(const Options& options) {
     return options.target.empty() ? course::load_course()
                                   : course::load_course(options.target, options.input_limits);

@@ -121,9 +121,35 @@ std::vector<std::string> check_run(const Lesson& lesson, const Values& values, c
                     fmt::format("{}:{}: this question {}", lesson.file.string(), question.ask.line, flaw));
             }
         }
+        for (const std::string& text : page.lines) {
+            if (opens_with(lesson, page, values) && !trace.program.sources.empty() &&
+                lines_holding(trace.program.sources[0].text, std::span(&text, 1)).empty())
+                problems.push_back(fmt::format("{} names a line that the program lacks: {}", place, text));
+        }
         for (const std::string& key : missing_calls(lesson, page, values, trace))
             problems.push_back(fmt::format("{} stands at a call that was not made: {} in {}", place, key,
                                            lesson.file.filename().string()));
+    }
+    return problems;
+}
+
+std::vector<std::string> check_text(const Lesson& lesson) {
+    std::vector<std::string> problems;
+    const auto look_at = [&](const Passage& passage) {
+        for (const std::string& part : undrawn_parts(passage.text)) {
+            problems.push_back(fmt::format("{}:{}: the text from here has {}, which the app cannot draw",
+                                           passage.file.string(), passage.line, part));
+        }
+    };
+    for (const Page& page : lesson.pages) {
+        look_at(passage_of(lesson, page));
+        for (const Question& question : page.questions) {
+            look_at(question.ask);
+            for (const Choice& choice : question.choices) {
+                look_at(choice.text);
+                look_at(choice.answer);
+            }
+        }
     }
     return problems;
 }

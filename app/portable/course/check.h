@@ -19,6 +19,9 @@ std::vector<std::string> assignments_of(const Lesson& lesson, const Values& valu
 /// "file:line: what is wrong" for each expectation that fails, and each page that the run cannot fill in.
 std::vector<std::string> check_run(const Lesson& lesson, const Values& values, const Trace& trace);
 
+/// The same for each part of the text that the app cannot draw, such as an image.
+std::vector<std::string> check_text(const Lesson& lesson);
+
 /// The same for each place inside a kernel that a page opening with these values names, and the run lacks.
 std::vector<std::string> check_places_inside(const Lesson& lesson, const Values& values,
                                              const std::shared_ptr<const Trace>& trace,

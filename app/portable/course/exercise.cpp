@@ -4,33 +4,47 @@
 
 #include <algorithm>
 #include <random>
+#include <sstream>
 
 #include "base/paths.h"
 #include "base/text.h"
+#include "base/utf8.h"
+#include "course/cost_facts.h"
 #include "course/facts.h"
 #include "course/toml_section.h"
-#include "trace/steps.h"
 
 namespace tutor::course {
 namespace {
 
-std::string compile_failure(const Program& program) {
-    const auto error = std::ranges::find(program.messages, Severity::error, &CompilerMessage::severity);
-    if (error == program.messages.end()) return "It does not compile.";
-    const std::string line = error->where.line != 0 ? fmt::format("line {}: ", error->where.line) : "";
-    return fmt::format("It does not compile: {}{}", line, error->text.substr(0, error->text.find('\n')));
+Requirement read_requirement(const TomlSection& section, std::string_view that, std::string_view text) {
+    Requirement requirement{section.condition(that), section.passage(text).text};
+    try {
+        evaluate(requirement.that, lookup_for({}, {}, {}));
+    } catch (const BadExpression& error) {
+        section.fail(that, error.what());
+    }
+    return requirement;
 }
 
-/// Blanks and line ends do not count.
-std::string output_difference(std::string_view attempt, std::string_view solution) {
-    const auto got = split_words(attempt, " \t\r\n");
-    const auto wanted = split_words(solution, " \t\r\n");
-    const auto [mine, theirs] = std::ranges::mismatch(got, wanted);
-    if (mine == got.end() && theirs == wanted.end()) return "";
-    const auto quote = [](std::string_view word) { return fmt::format("\"{}\"", word.substr(0, 40)); };
-    return fmt::format("Word {} of the output is {}, and should be {}.", mine - got.begin() + 1,
-                       mine == got.end() ? "missing" : quote(*mine),
-                       theirs == wanted.end() ? "absent" : quote(*theirs));
+void read_marking(const TomlSection& top, Exercise& exercise) {
+    exercise.tolerance = top.amount("tolerance", 0);
+    if (top.has("marks")) exercise.marks = top.amount("marks", 0);
+    if (top.has("requires"))
+        exercise.requirements.push_back(read_requirement(top, "requires", "requires_text"));
+    for (const TomlSection& section : top.sections("requirement")) {
+        section.allow_only({"that", "text", "marks"});
+        section.text("that");
+        exercise.requirements.push_back(read_requirement(section, "that", "text"));
+        exercise.requirements.back().marks = section.amount("marks", 0);
+        if (section.has("marks") && !exercise.marks)
+            section.fail("marks", "give the exercise's own marks too, for the right output");
+    }
+    for (const TomlSection& section : top.sections("answer")) {
+        section.allow_only({"output", "exit_code"});
+        exercise.answers.push_back({section.text("output"), static_cast<int>(section.integer("exit_code"))});
+    }
+    if (!exercise.answers.empty() && exercise.answers.size() != exercise.inputs.size())
+        top.fail("answer", "expected one for each of the inputs");
 }
 
 }  // namespace
@@ -41,7 +55,7 @@ Exercise load_exercise(const std::filesystem::path& folder, const InputLimits& l
     const TomlSection top(file, table, limits.nesting);
     top.require_version(exercise_version);
     top.allow_only({"version", "title", "lesson", "order", "task", "hints", "broken", "solution", "inputs",
-                    "requires", "requires_text"});
+                    "requires", "requires_text", "requirement", "tolerance", "marks", "answer"});
     Exercise exercise = {.id = name_of_folder(folder),
                          .title = top.text("title"),
                          .lesson = top.text_or("lesson", ""),
@@ -49,30 +63,57 @@ Exercise load_exercise(const std::filesystem::path& folder, const InputLimits& l
                          .task = top.passage("task").text,
                          .hints = top.texts("hints"),
                          .broken = top.existing_file("broken"),
-                         .solution = top.existing_file("solution"),
+                         .solution = top.has("answer") ? "" : top.existing_file("solution"),
                          .inputs = top.texts("inputs")};
     for (std::string& hint : exercise.hints) hint = top.markdown("hints", hint);
     if (exercise.inputs.size() < 2)
         top.fail("inputs", "expected two or more, so that printing one answer fails");
-    if (!top.has("requires")) return exercise;
-    exercise.requirement = top.condition("requires");
-    exercise.requirement_text = top.text("requires_text");
-    try {
-        evaluate(exercise.requirement, lookup_for({}, {}, {}));
-    } catch (const BadExpression& error) {
-        top.fail("requires", error.what());
-    }
+    read_marking(top, exercise);
     return exercise;
 }
 
-std::vector<Exercise> shipped_exercises() {
+std::vector<Exercise> load_exercises(const std::filesystem::path& folder, const InputLimits& limits) {
     std::vector<Exercise> exercises;
-    std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "exercises", absent)) {
-        exercises.push_back(load_exercise(entry.path()));
-    }
-    std::ranges::sort(exercises, {}, &Exercise::order);
+    for (const std::filesystem::path& each : folders_holding(folder, "exercise.toml"))
+        exercises.push_back(load_exercise(each, limits));
+    std::ranges::stable_sort(exercises, {}, &Exercise::order);
     return exercises;
+}
+
+std::vector<Exercise> shipped_exercises() {
+    return load_exercises(data_folder() / "exercises");
+}
+
+std::string text_for_students(const Exercise& exercise) {
+    const auto list_of = [](const std::vector<std::string>& texts) {
+        toml::array list;
+        for (const std::string& text : texts) list.push_back(text);
+        return list;
+    };
+    toml::array requirements;
+    for (const Requirement& each : exercise.requirements) {
+        toml::table entry{{"that", each.that}, {"text", each.text}};
+        if (exercise.marks) entry.insert("marks", each.marks);
+        requirements.push_back(entry);
+    }
+    toml::array answers;
+    for (const RightResult& each : exercise.answers)
+        answers.push_back(toml::table{{"output", valid_utf8(each.output)}, {"exit_code", each.exit_code}});
+    toml::table table{{"version", exercise_version},
+                      {"title", exercise.title},
+                      {"lesson", exercise.lesson},
+                      {"order", exercise.order},
+                      {"task", exercise.task},
+                      {"hints", list_of(exercise.hints)},
+                      {"broken", exercise.broken.filename().string()},
+                      {"inputs", list_of(exercise.inputs)},
+                      {"tolerance", exercise.tolerance},
+                      {"requirement", requirements},
+                      {"answer", answers}};
+    if (exercise.marks) table.insert("marks", *exercise.marks);
+    std::ostringstream text;
+    text << table << '\n';
+    return text.str();
 }
 
 std::vector<std::vector<std::string>> inputs_for(const Exercise& exercise, std::uint32_t seed) {
@@ -87,26 +128,18 @@ std::vector<std::vector<std::string>> inputs_for(const Exercise& exercise, std::
     return inputs;
 }
 
-std::string shortfall(const Exercise& exercise, const Trace& attempt, const Trace& solution) {
-    if (attempt.ending.kind == Ending::Kind::not_compiled) return compile_failure(attempt.program);
-    if (attempt.ending.kind != Ending::Kind::exited)
-        return "It did not run to its end. " + attempt.ending.reason;
-    // Only symptoms are reported: finding the cause is the exercise.
-    if (const auto failed = std::ranges::find_if(attempt.steps, has_failed); failed != attempt.steps.end()) {
-        return fmt::format("{} on line {} returns {}.", failed->call, failed->where.line, failed->result);
+std::string task_with_requirements(const Exercise& exercise) {
+    std::string text = exercise.task + "\n\n";
+    for (const Requirement& each : exercise.requirements) {
+        text += exercise.requirements.size() > 1 ? "- " + each.text : each.text;
+        text += each.marks > 0 ? fmt::format(" (Marks: {:g})\n", each.marks) : "\n";
     }
-    if (std::string difference = output_difference(attempt.output, solution.output); !difference.empty())
-        return difference;
-    if (attempt.ending.exit_code != solution.ending.exit_code)
-        return fmt::format("It exits with code {}.", attempt.ending.exit_code);
-    if (const auto error = std::ranges::find(attempt.findings, Severity::error, &Finding::severity);
-        error != attempt.findings.end()) {
-        return fmt::format("The output is right, but only by luck. Line {}: {}", error->where.line,
-                           error->message);
-    }
-    const bool met = exercise.requirement.empty() ||
-                     truth_of(evaluate(exercise.requirement, lookup_for({}, {}, attempt))) == true;
-    return met ? "" : exercise.requirement_text;
+    return text;
+}
+
+bool asks_about_cost(const Exercise& exercise) {
+    return std::ranges::any_of(exercise.requirements,
+                               [](const Requirement& each) { return names_a_cost_counter(each.that); });
 }
 
 }  // namespace tutor::course

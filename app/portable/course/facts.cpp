@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "course/cost_facts.h"
 #include "trace/cells.h"
@@ -103,9 +104,8 @@ struct CellAt {
 Answer cell_answer(const CellAt& at) {
     if (state_of(at.trace.types, at.memory[at.region], at.cell) != ByteState::known) return {};
     const std::string text = cell_text(at.trace.types, at.memory[at.region], at.cell);
-    double value = 0;
-    const char* end = text.data() + text.size();
-    return std::from_chars(text.data(), end, value).ptr == end ? Answer(value) : Answer(text);
+    const std::optional<double> value = parse_number(text);
+    return value ? Answer(*value) : Answer(text);
 }
 
 const char* memory_word(Space space) {
@@ -270,9 +270,36 @@ constexpr NamedFact facts[] = {
     {"nvcc_said", has_compiler_said},
 };
 
-const NamedFact* find_fact(std::string_view name) {
-    const NamedFact* found = std::ranges::find(facts, name, &NamedFact::name);
-    return found != std::end(facts) ? found : nullptr;
+/// Of the launch that is named, or the most of any.
+Answer shared_bytes_used(const Trace& trace, std::string_view kernel) {
+    const Step* named = kernel.empty() ? nullptr : step_named(trace, kernel);
+    if (!is_over(trace) || (!kernel.empty() && named == nullptr)) return {};
+    std::uint64_t most = 0;
+    for (const Step& step : trace.steps) {
+        if (!step.launch || !step.launch->report || (named != nullptr && named != &step)) continue;
+        std::uint64_t bytes = 0;
+        for (const SharedArray& array : step.launch->report->shared) bytes += array.target.size;
+        most = std::max(most, bytes);
+    }
+    return number(most);
+}
+
+Answer program_argument(const Trace& trace, std::string_view text) {
+    std::size_t index = 0;
+    std::from_chars(text.data(), text.data() + text.size(), index);
+    if (index == 0) throw BadExpression("expected which argument, from 1, as in argument(1)");
+    if (index > trace.arguments.size()) return {};
+    const std::string& word = trace.arguments[index - 1];
+    const std::optional<double> value = parse_number(word);
+    return value ? Answer(*value) : Answer(word);
+}
+
+/// These came later than the format, so a lesson's own parameter keeps such a name.
+constexpr NamedFact later_facts[] = {{"shared_bytes", shared_bytes_used}, {"argument", program_argument}};
+
+const NamedFact* find_fact(std::string_view name, std::span<const NamedFact> among = facts) {
+    const auto found = std::ranges::find(among, name, &NamedFact::name);
+    return found != among.end() ? &*found : nullptr;
 }
 
 /// `values(2)` is the element that a program gets at index 2 when it repeats the list.
@@ -296,13 +323,12 @@ Answer parameter_answer(const Parameter& parameter, const Value& value, std::str
 NameLookup lookup_for(const Lesson& lesson, const Values& values, const Trace& trace) {
     return [&](std::string_view name, std::string_view argument) {
         if (const NamedFact* fact = find_fact(name)) return fact->answer(trace, argument);
-        const Parameter* parameter = find_parameter(lesson, name);
-        // The counters came later than the format, so a lesson's own parameter keeps such a name.
-        const CostCounter* counter = parameter == nullptr ? find_cost_counter(name) : nullptr;
-        if (counter != nullptr) return cost_fact(*counter, trace, argument);
-        if (parameter == nullptr)
-            throw BadExpression(fmt::format("\"{}\" is not a parameter or a fact", name));
-        return parameter_answer(*parameter, value_of(*parameter, values), argument);
+        if (const Parameter* parameter = find_parameter(lesson, name))
+            return parameter_answer(*parameter, value_of(*parameter, values), argument);
+        if (const NamedFact* fact = find_fact(name, later_facts)) return fact->answer(trace, argument);
+        if (const CostCounter* counter = find_cost_counter(name)) return cost_fact(*counter, trace, argument);
+        if (name == "live") return number(lesson.is_live);
+        throw BadExpression(fmt::format("\"{}\" is not a parameter or a fact", name));
     };
 }
 

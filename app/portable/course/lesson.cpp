@@ -14,17 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> lesson_folders(const fs::path& folder) {
-    std::error_code unreadable;
-    if (fs::exists(folder / "lesson.toml", unreadable)) return {folder};
-    std::vector<fs::path> folders;
-    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-        if (fs::exists(entry.path() / "lesson.toml", unreadable)) folders.push_back(entry.path());
-    }
-    std::ranges::sort(folders);
-    return folders;
-}
-
 bool holds(const Lesson& lesson, const std::string& condition, const Values& values) {
     return !condition.empty() && truth_of(evaluate(condition, lookup_for(lesson, values, {}))) == true;
 }
@@ -61,9 +50,20 @@ fs::path shipped_lessons_folder() {
     return data_folder() / "lessons";
 }
 
+std::vector<fs::path> folders_holding(const fs::path& folder, std::string_view name) {
+    std::error_code unreadable;
+    if (fs::exists(folder / name, unreadable)) return {folder};
+    std::vector<fs::path> folders;
+    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+        if (fs::exists(entry.path() / name, unreadable)) folders.push_back(entry.path());
+    }
+    std::ranges::sort(folders);
+    return folders;
+}
+
 Course load_course(const fs::path& folder, const InputLimits& limits) {
     Course course;
-    const std::vector<fs::path> folders = lesson_folders(folder);
+    const std::vector<fs::path> folders = folders_holding(folder, "lesson.toml");
     if (folders.empty()) {
         course.errors.push_back(
             fmt::format("{}: there is no lesson.toml in it or in a folder in it", folder.string()));

@@ -10,6 +10,7 @@
 
 #include "base/input_limits.h"
 #include "course/anchor.h"
+#include "course/outline.h"
 #include "course/parameter.h"
 
 namespace tutor::course {
@@ -67,6 +68,7 @@ struct Page {
     /// Asked in order: a prediction, then why. Until the first is answered, show nothing of the run beyond
     /// `at`.
     std::vector<Question> questions;
+    std::vector<std::string> lines;  ///< It talks about the lines of the main file that hold these texts.
 };
 
 /// A claim that `check` tests on each run.
@@ -97,6 +99,8 @@ struct Lesson {
     std::vector<Expectation> expectations;
     std::vector<LessonMatrix> matrices;
     bool asks_about_cost = false;  ///< So its runs must be counted.
+    Folding folding;
+    bool is_live = true;  ///< False in an export, whose reader has no keys or editor to be told about.
 };
 
 /// The message starts with the file and the line, and names the key.
@@ -115,6 +119,10 @@ struct Course {
 /// Where the app's own lessons are.
 std::filesystem::path shipped_lessons_folder();
 bool is_shipped(const Lesson& lesson);
+
+/// The folder itself if it holds a file of this name, or else each folder in it that does, in order.
+std::vector<std::filesystem::path> folders_holding(const std::filesystem::path& folder,
+                                                   std::string_view name);
 
 /// Reads one lesson's folder, or a folder of such folders. Throws OverLimit.
 Course load_course(const std::filesystem::path& folder = shipped_lessons_folder(),

@@ -197,12 +197,14 @@ Page& page_named(const TomlSection& section, std::string_view key, Lesson& lesso
 }
 
 void read_page(const TomlSection& section, Lesson& lesson) {
-    section.allow_only({"title", "at", "through", "inside", "until", "follow", "set", "compiler_messages"});
+    section.allow_only(
+        {"title", "at", "through", "inside", "until", "follow", "set", "compiler_messages", "lines"});
     Page& page = page_named(section, "title", lesson);
     page.at = read_anchor_inside(section, "at");
     if (section.has("through")) page.through = read_anchor(section, "through");
     read_steps_inside(section, page);
     page.shows_compiler_messages = section.flag("compiler_messages");
+    page.lines = section.texts("lines");
     const TomlSection sets = section.section("set");
     for (const std::string& name : sets.keys())
         page.sets[name] = sets.value(name, parameter_named(sets, name, lesson, name));
@@ -270,11 +272,15 @@ Lesson load_lesson(const fs::path& folder, const InputLimits& limits) {
     const TomlSection top(lesson.file, table, limits.nesting);
     top.require_version(lesson_version);
     top.allow_only({"version", "title", "summary", "unit", "order", "parameter", "program", "page",
-                    "question", "expect", "matrix"});
+                    "question", "expect", "matrix", "fold"});
     lesson.title = top.text("title");
     lesson.summary = top.text_or("summary", "");
     lesson.unit = top.text_or("unit", "");
     lesson.order = top.has("order") ? top.integer("order") : 0;
+    for (const std::string& kind : top.texts("fold")) {
+        if (kind != "arguments" && kind != "printing") top.fail("fold", "expected arguments or printing");
+        (kind == "arguments" ? lesson.folding.arguments : lesson.folding.printing) = true;
+    }
     for (const TomlSection& section : top.sections("parameter"))
         lesson.parameters.push_back(read_parameter(section, lesson));
     for (const TomlSection& section : top.sections("program"))

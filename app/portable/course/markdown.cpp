@@ -3,6 +3,7 @@
 #include <md4c.h>
 
 #include <algorithm>
+#include <set>
 
 namespace tutor::course {
 namespace {
@@ -18,6 +19,13 @@ public:
         if (type == MD_BLOCK_H)
             open(MarkdownBlock::Kind::heading, static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level);
         if (type == MD_BLOCK_CODE) open(MarkdownBlock::Kind::code, 0);
+        if (type == MD_BLOCK_HR) undrawn_.insert("a horizontal rule");
+        if (type == MD_BLOCK_TR) open(MarkdownBlock::Kind::table_row, 0);
+        if (type == MD_BLOCK_TH) blocks_.back().level = 1;
+        if (type == MD_BLOCK_TH || type == MD_BLOCK_TD) {
+            blocks_.back().cells.emplace_back();
+            is_open_ = true;
+        }
         if (type == MD_BLOCK_LI) {
             open(MarkdownBlock::Kind::list_item, next_numbers_.size());
             if (next_numbers_.back() != 0) blocks_.back().number = next_numbers_.back()++;
@@ -36,6 +44,11 @@ public:
         if (type == MD_SPAN_STRONG) bold_ += change;
         if (type == MD_SPAN_EM) italic_ += change;
         if (type == MD_SPAN_CODE) code_ += change;
+        if (type == MD_SPAN_A) undrawn_.insert("a link");
+        if (type == MD_SPAN_IMG) {
+            undrawn_.insert("an image");
+            add(MD_TEXT_NORMAL, change > 0 ? "[An image that cannot be shown: " : "]");
+        }
     }
 
     void add(MD_TEXTTYPE type, std::string_view text) {
@@ -43,7 +56,8 @@ public:
         if (type == MD_TEXT_SOFTBR) text = " ";
         const TextRun style = {
             .bold = bold_ > 0, .italic = italic_ > 0, .code = code_ > 0 || type == MD_TEXT_CODE};
-        std::vector<TextRun>& runs = blocks_.back().runs;
+        MarkdownBlock& block = blocks_.back();
+        std::vector<TextRun>& runs = block.cells.empty() ? block.runs : block.cells.back();
         if (runs.empty() || runs.back().bold != style.bold || runs.back().italic != style.italic ||
             runs.back().code != style.code) {
             runs.push_back(style);
@@ -53,6 +67,7 @@ public:
 
     std::vector<MarkdownBlock> take() { return std::move(blocks_); }
     int deepest() const { return deepest_; }
+    std::vector<std::string> undrawn() const { return {undrawn_.begin(), undrawn_.end()}; }
 
 private:
     static bool is_container(MD_BLOCKTYPE type) { return type == MD_BLOCK_LI || type == MD_BLOCK_QUOTE; }
@@ -69,6 +84,7 @@ private:
 
     std::vector<MarkdownBlock> blocks_;
     std::vector<unsigned> next_numbers_;  ///< For each open list; 0 for bullets.
+    std::set<std::string> undrawn_;
     bool is_open_ = false;
     int bold_ = 0;
     int italic_ = 0;
@@ -88,7 +104,7 @@ BlockCollector collect_blocks(std::string_view markdown) {
     using Collector = BlockCollector;
     // Without HTML, `kernel<<<1, 1>>>` and `vector<float>` stay text.
     const MD_PARSER parser = {
-        .flags = MD_FLAG_NOHTML,
+        .flags = MD_FLAG_NOHTML | MD_FLAG_TABLES,
         .enter_block = [](MD_BLOCKTYPE type, void* detail,
                           void* to) { return tell<&Collector::enter>(to, type, detail); },
         .leave_block = [](MD_BLOCKTYPE type, void*, void* to) { return tell<&Collector::leave>(to, type); },
@@ -107,6 +123,10 @@ std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
     return collect_blocks(markdown).take();
 }
 
+std::vector<std::string> undrawn_parts(std::string_view markdown) {
+    return collect_blocks(markdown).undrawn();
+}
+
 int markdown_nesting(std::string_view markdown) {
     return collect_blocks(markdown).deepest();
 }
@@ -115,6 +135,10 @@ std::string plain_text(const std::vector<MarkdownBlock>& blocks) {
     std::string text;
     for (const MarkdownBlock& block : blocks) {
         for (const TextRun& run : block.runs) text += run.text;
+        for (const std::vector<TextRun>& cell : block.cells) {
+            if (&cell != block.cells.data()) text += " | ";
+            for (const TextRun& run : cell) text += run.text;
+        }
         text += '\n';
     }
     return text;

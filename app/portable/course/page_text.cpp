@@ -116,15 +116,32 @@ std::vector<MarkdownBlock> passage_text(const Lesson& lesson, const Passage& pas
                                         const Trace& trace) {
     const FilledText filled = fill(lesson, passage, values, trace);
     std::vector<MarkdownBlock> blocks = parse_markdown(filled.markdown);
-    for (MarkdownBlock& block : blocks) {
-        for (TextRun& run : block.runs) {
+    const auto put_answers = [&](std::vector<TextRun>& runs) {
+        for (TextRun& run : runs) {
             for (std::size_t index = 0; index < filled.answers.size() && contains(run.text, "\uE000");
                  ++index) {
                 run.text = replace_all(std::move(run.text), marker_for(index), filled.answers[index]);
             }
         }
+    };
+    for (MarkdownBlock& block : blocks) {
+        put_answers(block.runs);
+        for (std::vector<TextRun>& cell : block.cells) put_answers(cell);
     }
     return blocks;
+}
+
+std::vector<Parameter> parameters_named(const Lesson& lesson, const Page& page) {
+    std::string words = page.text;
+    for (const Question& question : page.questions) {
+        words += question.ask.text;
+        for (const Choice& choice : question.choices) words += choice.answer.text;
+    }
+    // A label may be broken over two lines.
+    words = replace_all(std::move(words), "\n", " ");
+    std::vector<Parameter> named = lesson.parameters;
+    std::erase_if(named, [&](const Parameter& each) { return !contains(words, "*" + each.label + "*"); });
+    return named;
 }
 
 Passage passage_of(const Lesson& lesson, const Page& page) {

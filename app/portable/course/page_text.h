@@ -18,6 +18,9 @@ std::vector<MarkdownBlock> page_text(const Lesson& lesson, const Page& page, con
 std::vector<MarkdownBlock> passage_text(const Lesson& lesson, const Passage& passage, const Values& values,
                                         const Trace& trace);
 
+/// The parameters whose labels the page or its questions name in italics, as in "move *Elements*".
+std::vector<Parameter> parameters_named(const Lesson& lesson, const Page& page);
+
 Passage passage_of(const Lesson& lesson, const Page& page);
 
 /// The placeholders and conditions, in what is shown, that the run leaves unknown. Like the functions above,

@@ -73,6 +73,12 @@ public:
         return has(key) ? text(key) : otherwise;
     }
     std::int64_t integer(std::string_view key) const { return scalar<std::int64_t>(key, "a whole number"); }
+    /// A number from 0 up, whole or not.
+    double amount(std::string_view key, double otherwise) const {
+        const double found = has(key) ? require(key).value<double>().value_or(-1) : otherwise;
+        if (!(found >= 0 && found <= 1e6)) fail(key, "expected a number from 0 to 1000000");
+        return found;
+    }
     bool flag(std::string_view key) const { return has(key) && scalar<bool>(key, "true or false"); }
 
     /// Markdown from this key, which may hold several.

@@ -4,7 +4,7 @@
 #include <future>
 #include <memory>
 
-#include "course/exercise.h"
+#include "course/marking.h"
 #include "engine/job.h"
 #include "trace/block_log.h"
 #include "trace/link_status.h"
@@ -43,6 +43,8 @@ struct Verdict {
     std::vector<std::string> arguments;  ///< The input that showed it.
     bool refused = false;  ///< Not judged because of what it uses, and through no fault of the machine's.
     Failure failure = Failure::unspecified;  ///< Why the machine could not judge it.
+    std::vector<course::MarkedPart> parts;
+    std::vector<Finding> findings;  ///< Of the run that showed the first shortfall.
 };
 
 /// None of its methods waits for a run. Use it from one thread.

@@ -24,6 +24,10 @@ struct Job {
     bool reconnects = false;  ///< The user asks to try a link that is down.
     bool checks_every_block = false;  ///< As in RunRequest.
     DeviceModel device;               ///< For the simulator, unless it runs beside a GPU.
+    /// The lesson that it was made from, and its parameters as "NAME=VALUE". A server makes the job again
+    /// from these, to see whether it is the lesson as written.
+    std::string lesson;
+    std::vector<std::string> settings;
 };
 
 }  // namespace tutor::engine

@@ -8,7 +8,7 @@
 #include "base/input_limits.h"
 #include "base/text.h"
 #include "course/check.h"
-#include "course/exercise.h"
+#include "course/marking.h"
 #include "course/page_text.h"
 #include "course/question.h"
 #include "disk_storage/progress_file.h"
@@ -181,7 +181,7 @@ bool accepts_exercise(std::string_view input) {
     Trace clean_run = sample_run();
     clean_run.findings.clear();
     clean_run.ending = {Ending::Kind::exited};
-    shortfall(*exercise, clean_run, clean_run);
+    course::Marking(*exercise, inputs_for(*exercise, 1)).add(0, clean_run, {clean_run.output});
     course::parse_markdown(exercise->task);
     for (const std::string& hint : exercise->hints) course::parse_markdown(hint);
     return true;

@@ -1,10 +1,10 @@
-#include "cli/csv.h"
+#include "base/csv.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 
-namespace tutor::cli {
+namespace tutor {
 namespace {
 
 std::string csv_cell(std::string text) {
@@ -30,4 +30,4 @@ std::string csv_text(const std::vector<std::vector<std::string>>& rows) {
     return plain ? text : "\xEF\xBB\xBF" + text;
 }
 
-}  // namespace tutor::cli
+}  // namespace tutor

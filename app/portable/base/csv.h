@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace tutor::cli {
+namespace tutor {
 
 /// CSV that a spreadsheet opens as it is meant: no cell is taken for a formula, and accents survive.
 std::string csv_text(const std::vector<std::vector<std::string>>& rows);
 
-}  // namespace tutor::cli
+}  // namespace tutor

@@ -1,0 +1,84 @@
+#include "course/excerpt.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace tutor::course {
+namespace {
+
+class LinePicker {
+public:
+    LinePicker(std::string_view source, const ExcerptWish& wish)
+        : lines_(split_lines(source)), wish_(wish), rows_left_(wish.rows), is_picked_(lines_.size() + 1) {}
+
+    int count() const { return static_cast<int>(lines_.size()); }
+
+    /// All of these lines or none. Blank ones are never worth a row.
+    bool pick(int first, int last) {
+        std::vector<int> more;
+        int rows = 0;
+        for (int line = std::max(first, 1); line <= std::min(last, count()); ++line) {
+            if (is_picked_[line] || is_blank(line)) continue;
+            more.push_back(line);
+            rows += line < std::ssize(wish_.heights) ? wish_.heights[line] : 1;
+        }
+        if (rows > rows_left_) return false;
+        rows_left_ -= rows;
+        for (const int line : more) is_picked_[line] = true;
+        return true;
+    }
+
+    std::vector<Fold> folds() const {
+        std::vector<Fold> folds;
+        for (int line = 1; line <= count(); ++line) {
+            if (is_picked_[line]) continue;
+            if (folds.empty() || folds.back().last + 1 != line) folds.push_back({line});
+            folds.back().last = line;
+        }
+        // The place after the last line end has a row too.
+        if (folds.empty() || folds.back().last != count()) folds.push_back({count() + 1});
+        folds.back().last = count() + 1;
+        return folds;
+    }
+
+private:
+    bool is_blank(int line) const { return trim(lines_[line - 1]).empty(); }
+
+    std::vector<std::string_view> lines_;
+    const ExcerptWish& wish_;
+    int rows_left_;
+    std::vector<bool> is_picked_;
+};
+
+}  // namespace
+
+std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline, const ExcerptWish& wish) {
+    LinePicker picker(source, wish);
+    picker.pick(wish.focus, wish.focus);
+    for (const int line : wish.lines) picker.pick(line, line);
+    for (const FunctionLines& function : outline.functions) {
+        if (std::ranges::count(wish.lines, function.first) > 0) picker.pick(function.first, function.last);
+    }
+    const auto kernel = std::ranges::find_if(outline.functions, [&](const FunctionLines& function) {
+        return function.is_kernel && (wish.kernel.empty() || function.name == wish.kernel);
+    });
+    if (kernel != outline.functions.end()) picker.pick(kernel->first, kernel->last);
+    for (const int line : outline.symbols) picker.pick(line, line);
+
+    const auto is_routine = [&](int line) {
+        return folds_sparing(outline.folds, std::span(&line, 1)).size() < outline.folds.size();
+    };
+    // It grows both ways, and ends each way at a line that does not fit, so that it has no holes.
+    bool grows_up = true;
+    bool grows_down = true;
+    for (int distance = 1; distance <= picker.count() && (grows_up || grows_down); ++distance) {
+        const int above = wish.focus - distance;
+        const int below = wish.focus + distance;
+        grows_up = grows_up && (is_routine(above) || picker.pick(above, above));
+        grows_down = grows_down && (is_routine(below) || picker.pick(below, below));
+    }
+    return picker.folds();
+}
+
+}  // namespace tutor::course
