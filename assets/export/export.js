@@ -221,12 +221,79 @@ function fillSelect(id, names, chosen) {
     select.hidden = names.length < 2;
 }
 
+/** @type {(run: HTMLElement) => string[]} The value of each of the lesson's parameters. */
+const settingsOf = (run) => all(run, "h3 data").map((setting) => setting.getAttribute("value") || "");
+
+/** @type {(parameter: number, value: string) => void} Keeps the other settings, or says which had to go. */
+function setParameter(parameter, value) {
+    const wanted = settingsOf(runAt(place));
+    wanted[parameter] = value;
+    const runs = lessons[place.lesson].runs.map(settingsOf);
+    /** @type {(run: string[]) => number} */
+    const misses = (run) =>
+        run[parameter] === value ? run.filter((each, index) => each !== wanted[index]).length : Infinity;
+    const nearest = runs.map(misses).indexOf(Math.min(...runs.map(misses)));
+    go(toPreset(nearest));
+    const others = all(runAt(place), "h3 data")
+        .filter((setting, index) => setting.getAttribute("value") !== wanted[index])
+        .map((setting) => `${setting.dataset.label} is now ${setting.getAttribute("value")}`);
+    one("#mismatch", HTMLElement).textContent =
+        others.length > 0 ? `These settings were not recorded together, so ${others.join(" and ")}.` : "";
+}
+
+/** @type {(setting: HTMLElement, parameter: number, values: string[]) => HTMLElement} */
+function controlFor(setting, parameter, values) {
+    const label = document.createElement("label");
+    label.dataset.parameter = String(parameter);
+    label.append(setting.dataset.label || "");
+    if (setting.matches("[data-slides]")) {
+        const slider = Object.assign(document.createElement("input"), { type: "range", max: values.length - 1 });
+        slider.addEventListener("input", () => setParameter(parameter, values[Number(slider.value)]));
+        label.append(slider, document.createElement("output"));
+    } else {
+        const select = document.createElement("select");
+        select.append(...values.map((value) => new Option(value)));
+        select.addEventListener("change", () => setParameter(parameter, select.value));
+        label.append(select);
+    }
+    return label;
+}
+
+/** A control for each parameter that was recorded at more than one value. */
+function showParameters() {
+    const lesson = lessons[place.lesson];
+    const bar = one("#parameters", HTMLElement);
+    const runs = lesson.runs.map(settingsOf);
+    /** @type {(parameter: number) => string[]} */
+    const valuesOf = (parameter) =>
+        [...new Set(runs.map((run) => run[parameter]))].sort((a, b) => Number(a) - Number(b) || 0);
+    if (bar.parentElement !== lesson.element) {
+        const controls = all(runAt(place), "h3 data").flatMap((setting, parameter) =>
+            valuesOf(parameter).length > 1 ? [controlFor(setting, parameter, valuesOf(parameter))] : [],
+        );
+        bar.replaceChildren(...controls, Object.assign(document.createElement("p"), { id: "mismatch", role: "status" }));
+        bar.hidden = controls.length === 0;
+        all(lesson.element, ".runs")[0].before(bar);
+    }
+    one("#mismatch", HTMLElement).textContent = "";
+    for (const label of all(bar, "label")) {
+        const parameter = Number(label.dataset.parameter);
+        const value = runs[place.run][parameter];
+        label.querySelectorAll("select").forEach((select) => (select.value = value));
+        label.querySelectorAll("output").forEach((output) => (output.value = value));
+        label.querySelectorAll("input").forEach((slider) => {
+            slider.value = String(valuesOf(parameter).indexOf(value));
+            slider.setAttribute("aria-valuetext", value);
+        });
+    }
+}
+
 const moves = { back, next, earlier, later };
 
 function showControls() {
     const lesson = lessons[place.lesson];
     fillSelect("lesson", lessons.map(({ title }, index) => `${index + 1}. ${title}`), place.lesson);
-    fillSelect("preset", all(lesson.element, ".run > h3 span").map((label) => label.textContent || ""), place.run);
+    showParameters();
     one("#origin", HTMLElement).textContent = all(runAt(place), ".origin")[0].textContent;
     one("#paging", HTMLElement).hidden = lesson.pages.length === 0;
     // Not `disabled`, which would drop the keyboard's focus at either end.
@@ -309,6 +376,11 @@ function recall() {
     return stored?.address || "";
 }
 
+/** On a phone the page's words may fill the screen, and a question below them would be missed. */
+function showQuestion() {
+    questionsAt(place)[place.question]?.scrollIntoView({ block: "nearest" });
+}
+
 function showTitle() {
     const page = pageAt(place);
     const heading = page && all(page, "h3")[0].firstChild?.textContent?.trim();
@@ -329,6 +401,7 @@ function go(to, isFromAddress = false) {
     const step = show();
     const page = pageAt(place);
     if (turns) all(document, "html, .pages, .runs").forEach((box) => (box.scrollTop = 0));
+    if (turns || changesQuestion) showQuestion();
     const run = runAt(place).matches(".veiled") ? [] : all(step, "header, .changes");
     speak(turns || changesRun ? [page, ...run] : changesQuestion ? [questionsAt(place)[place.question]] : run);
     // Back goes page by page, not call by call.
@@ -358,7 +431,7 @@ function advance() {
 
 /** @type {(event: KeyboardEvent) => void} */
 function onKey(event) {
-    const isForList = event.target instanceof HTMLSelectElement && !event.key.startsWith("Page");
+    const isForList = event.target instanceof Element && event.target.matches("select, [type=range]") && !event.key.startsWith("Page");
     if (event.altKey || event.ctrlKey || event.metaKey || isForList) return;
     const keys = one("#keys", HTMLDetailsElement);
     const positions = positionsAt(place);
@@ -412,16 +485,14 @@ function addThemeSwitch() {
 }
 
 function start() {
-    const [settings, stepper] = Array.from(one("#controls", HTMLTemplateElement).content.children);
+    const [settings, parameters, stepper] = Array.from(one("#controls", HTMLTemplateElement).content.children);
     one(".top", HTMLElement).append(settings);
-    document.body.append(stepper);
+    document.body.append(parameters, stepper);
     document.documentElement.className = "stepped";
     for (const [id, move] of Object.entries(moves))
         one(`#${id}`, HTMLElement).addEventListener("click", move === next ? advance : () => go(move()));
     const lesson = one("#lesson", HTMLSelectElement);
-    const preset = one("#preset", HTMLSelectElement);
     lesson.addEventListener("change", () => go(toPage(lesson.selectedIndex, 0)));
-    preset.addEventListener("change", () => go(toPreset(preset.selectedIndex)));
     addThemeSwitch();
     document.addEventListener("keydown", onKey);
     document.addEventListener("click", onClick);
@@ -430,6 +501,7 @@ function start() {
     place = toAddress(location.hash || last) || { ...place, position: edgeOf(place, "at") };
     openMessages();
     show();
+    showQuestion();
     showTitle();
     history.replaceState(null, "", addressOf(place));
 }

@@ -11,7 +11,7 @@ namespace {
 using namespace tutor;
 
 constexpr const char* usage =
-    "usage: window_shots FOLDER [--dark] [--size WxH] [--type KEYS] [NAME=VALUE]... LESSON|FILE\n";
+    "usage: window_shots FOLDER [--dark] [--size WxH] [--type KEYS] [NAME=VALUE]... LESSON|FOLDER|FILE\n";
 
 struct Shoot {
     std::filesystem::path folder;
@@ -49,6 +49,8 @@ void take_pictures(const Shoot& shoot) {
         bench.open_lesson(*lesson, settings);
     } else if (shoot.subject.ends_with(".json")) {
         bench.open_trace(shoot.subject);
+    } else if (std::filesystem::is_directory(shoot.subject)) {
+        bench.open_lesson(course::load_lesson(shoot.subject));
     } else {
         bench.open_file(shoot.subject);
     }
@@ -57,12 +59,21 @@ void take_pictures(const Shoot& shoot) {
     window.type(shoot.typed + (shoot.dark ? "t" : ""));
     const std::string name =
         std::filesystem::path(shoot.subject).stem().string() + (shoot.dark ? "-dark" : "");
+    const std::string id = bench.lesson() ? bench.lesson()->id : "";
     for (int count = 1; count <= 200; ++count) {
         window.wait_for_result();
+        const auto* inside = bench.navigation().kernel();
+        window.wait_until([&] { return !inside || !inside->stepper().is_waiting(); }, "the replay");
+        // What does not fit, so that it need not be searched for in the pictures.
+        for (const gui::ShownText& shown : window.screen()) {
+            const bool is_cut = shown.text.ends_with("…") && shown.text != "…" && shown.panel != "memory";
+            if (is_cut || (shown.panel == "scrolls" && shown.text != "source 0"))
+                fmt::print("{}-{:03}: {}: {}\n", name, count, shown.panel, shown.text);
+        }
         gui::save_png(window.screenshot(), shoot.folder / fmt::format("{}-{:03}.png", name, count));
         const gui::ScreenText before = window.screen();
         window.press(gui::Key::page_down);
-        if (window.screen() == before) break;
+        if (window.screen() == before || (bench.lesson() && bench.lesson()->id != id)) break;
     }
 }
 

@@ -37,21 +37,10 @@ constexpr auto keys_by_code = std::to_array<std::pair<int, Key>>({
 
 /// Letters and signs go by what the keyboard's layout prints on the key.
 constexpr auto keys_by_letter = std::to_array<std::pair<int, Key>>({
-    {'a', Key::a},
-    {'c', Key::c},
-    {'v', Key::v},
-    {'x', Key::x},
-    {'y', Key::y},
-    {'z', Key::z},
-    {'d', Key::d},
-    {'l', Key::l},
-    {'o', Key::o},
-    {'q', Key::q},
-    {'r', Key::r},
-    {'s', Key::s},
-    {'+', Key::plus},
-    {'=', Key::plus},
-    {'-', Key::minus},
+    {'a', Key::a},     {'c', Key::c},    {'v', Key::v},    {'x', Key::x},     {'y', Key::y},
+    {'z', Key::z},     {'d', Key::d},    {'l', Key::l},    {'o', Key::o},     {'q', Key::q},
+    {'r', Key::r},     {'s', Key::s},    {'f', Key::f},    {'g', Key::g},     {'h', Key::h},
+    {'/', Key::slash}, {'+', Key::plus}, {'=', Key::plus}, {'-', Key::minus},
 });
 
 std::optional<Key> look_up(std::span<const std::pair<int, Key>> keys, int wanted) {
@@ -83,6 +72,8 @@ void on_pointer(GLFWwindow* window, double x, double y) {
 }
 
 void on_button(GLFWwindow* window, int button, int action, int modifiers) {
+    if (button == GLFW_MOUSE_BUTTON_RIGHT && action == GLFW_PRESS)
+        sink_of(window).screen->add(ContextClick{});
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     sink_of(window).screen->add(ButtonEvent{action == GLFW_PRESS, (modifiers & GLFW_MOD_SHIFT) != 0});
 }

@@ -65,15 +65,27 @@ std::vector<std::string> add_listings(const Preset& preset, std::string_view id,
     return ids;
 }
 
-Markup listings_html(const std::vector<Listing>& listings, std::string_view id) {
+/// An export's source is the same on every page, so it spares every line that any page needs.
+std::vector<course::Fold> folds_of(const Listing& listing, const course::Lesson& lesson) {
+    std::vector<int> needed(listing.visited.begin(), listing.visited.end());
+    needed.insert(needed.end(), listing.marked.begin(), listing.marked.end());
+    for (const course::Page& page : lesson.pages)
+        std::ranges::copy(course::lines_holding(listing.file->text, page.lines), std::back_inserter(needed));
+    return folds_sparing(course::outline_of(listing.file->text, lesson.folding).folds, needed);
+}
+
+Markup listings_html(const Recording& recording, const std::vector<Listing>& listings, std::string_view id) {
     Markup html;
     for (std::size_t index = 0; index < listings.size(); ++index) {
         const Listing& listing = listings[index];
-        const Markup key = listing.marked.empty()
-                               ? Markup()
-                               : markup(" <small>+ differs from {}</small>", listing.compared_with);
+        const auto folds =
+            recording.lesson ? folds_of(listing, *recording.lesson) : std::vector<course::Fold>();
+        Markup key = listing.marked.empty()
+                         ? Markup()
+                         : markup(" <small>+ differs from {}</small>", listing.compared_with);
+        if (!folds.empty()) key += markup(R"(<label><input type="checkbox" class="unfold"> Unfold</label>)");
         const Markup lines = html.code.size() < listings_bytes
-                                 ? listing_html(listing.file->text, listing.visited, listing.marked)
+                                 ? listing_html(listing.file->text, listing.visited, listing.marked, folds)
                                  : markup("<p>This file is left out, to keep the export small.</p>");
         html += markup("<section class=\"source\" id=\"{}\"><h3>{}{}</h3>{}</section>\n",
                        listing_id(id, index), listing.file->name, key, lines);
@@ -82,7 +94,15 @@ Markup listings_html(const std::vector<Listing>& listings, std::string_view id) 
 }
 
 Markup run_heading(const Recording& recording, const Preset& preset) {
-    if (recording.lesson) return markup("<h3>The run: <span>{}</span></h3>", preset.label);
+    if (recording.lesson) {
+        Markup values;
+        for (const course::Parameter& parameter : recording.lesson->parameters) {
+            values += markup(R"(<data value="{}" data-label="{}"{}></data>)",
+                             value_text(parameter, value_of(parameter, preset.values)), parameter.label,
+                             parameter.kind == course::Parameter::Kind::integer ? " data-slides" : "");
+        }
+        return markup("<h3>The run: <span>{}</span>{}</h3>", preset.label, values);
+    }
     std::string arguments;
     for (const std::string& argument : preset.trace.arguments) arguments += " " + argument;
     return markup("<h3>The run{}{}</h3>", arguments.empty() ? "" : " with", shortened(arguments, 200));
@@ -113,7 +133,7 @@ Markup lesson_html(const Recording& recording, const std::string& id, std::size_
 {}<div class="runs">{}</div><div class="sources">{}</div></article>
 )",
                   id, title_of(recording), summary, pages_html(recording, id, parts), runs,
-                  listings_html(listings, id));
+                  listings_html(recording, listings, id));
 }
 
 constexpr std::size_t lesson_step_bytes = 1'500'000;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "course/bookmark.h"
 #include "course/page_text.h"
@@ -74,6 +75,22 @@ Markup page_versions_html(const Recording& recording, const course::Lesson& less
     return html;
 }
 
+/// A page may tell its reader to move a control, and a recording has only a few of its settings.
+Markup recorded_settings_html(const Recording& recording, const course::Lesson& lesson, const Page& page) {
+    Markup html;
+    for (const course::Parameter& parameter : parameters_named(lesson, page)) {
+        std::set<course::Value> values;
+        for (const Preset& preset : recording.presets) values.insert(value_of(parameter, preset.values));
+        if (has_few_settings(parameter) && values.size() == ends_of(parameter).size()) continue;
+        std::vector<std::string> texts;
+        texts.reserve(values.size());
+        for (const course::Value& value : values) texts.push_back(value_text(parameter, value));
+        html += markup(R"(<p class="recorded">This recording has <em>{}</em> only at {}.</p>)",
+                       parameter.label, fmt::to_string(fmt::join(texts, " or ")));
+    }
+    return html;
+}
+
 /// Without a script the runs are far below, so each page brings its own picture.
 Markup still_html(const Page& page, std::size_t number, const Preset& preset, std::string_view run,
                   PictureParts& parts) {
@@ -107,11 +124,11 @@ Markup page_html(const Recording& recording, const course::Lesson& lesson, std::
     const bool withholds = page.through || page.at.kind == course::Anchor::Kind::start;
     return markup(
         "<section class=\"page\" id=\"{}-page-{}\" data-run=\"{}\" data-at=\"{}\" data-through=\"{}\"{}{}>"
-        "<h3>{} <small>page {} of {}</small></h3>{}{}</section>\n",
+        "<h3>{} <small>page {} of {}</small></h3>{}{}{}</section>\n",
         id, number + 1, own, fmt::to_string(fmt::join(openings, " ")),
         fmt::to_string(fmt::join(closings, " ")), withholds ? " data-withholds" : "",
         page.shows_compiler_messages ? " data-messages" : "", page.title, number + 1, lesson.pages.size(),
-        page_versions_html(recording, lesson, number),
+        page_versions_html(recording, lesson, number), recorded_settings_html(recording, lesson, page),
         still_html(page, number, recording.presets[own], run_id(id, own), parts));
 }
 

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "course/line_diff.h"
+#include "course/page_text.h"
 
 namespace tutor::exporting {
 namespace {
@@ -74,7 +75,7 @@ std::size_t find_or_add(std::vector<Values>& list, const Values& values) {
 
 bool is_named(const course::Lesson& lesson, const Parameter& parameter) {
     return std::ranges::any_of(lesson.pages, [&](const course::Page& page) {
-        return contains(page.text, "*" + parameter.label + "*");
+        return std::ranges::count(parameters_named(lesson, page), parameter.name, &Parameter::name) > 0;
     });
 }
 
@@ -96,6 +97,19 @@ void add_variations(const course::Lesson& lesson, std::vector<Values>& list) {
             if (parameter.kind != Parameter::Kind::integer || is_named(lesson, parameter) != named) continue;
             const bool at_top = value_of(parameter, first) == course::Value(parameter.highest);
             if (named || list.size() < enough) vary(parameter, at_top ? parameter.lowest : parameter.highest);
+        }
+    }
+}
+
+/// Each recorded number with each recorded switch or choice.
+void add_combinations(const course::Lesson& lesson, std::vector<Values>& list) {
+    const std::vector<Values> single = list;
+    for (const Values& numbers : single) {
+        for (Values both : single) {
+            for (const Parameter& parameter : lesson.parameters) {
+                if (!has_few_settings(parameter)) both[parameter.name] = numbers.at(parameter.name);
+            }
+            if (list.size() < most_combined_presets) find_or_add(list, both);
         }
     }
 }
@@ -152,6 +166,7 @@ Trace without_local_paths(Trace trace) {
 Recording record_lesson(const course::Lesson& lesson, const Values& settings, const RunLesson& run,
                         const ReplayLesson& replay) {
     Recording recording{lesson};
+    recording.lesson->is_live = false;
     Values due = initial_values(lesson);
     for (const auto& [name, value] : settings) due[name] = value;
     std::vector<Values> list;
@@ -160,6 +175,7 @@ Recording record_lesson(const course::Lesson& lesson, const Values& settings, co
         recording.page_presets.push_back(find_or_add(list, due));
     }
     add_variations(lesson, list);
+    add_combinations(lesson, list);
     for (const Values& values : list) recording.presets.push_back(preset_for(lesson, values, run, replay));
     // Other presets may well lack a page's thread or line.
     for (std::size_t page = 0; page < lesson.pages.size(); ++page) {

@@ -37,8 +37,10 @@ struct Recording {
     std::vector<std::size_t> page_presets;  ///< For each page, the preset that it is written for.
 };
 
-/// A lesson gets more only if its pages ask for more.
+/// Of those that change one thing; a lesson gets more only if its pages ask for more. Settings are then
+/// combined, up to the second number.
 constexpr std::size_t most_presets = 6;
+constexpr std::size_t most_combined_presets = 9;
 
 using RunLesson = std::function<Trace(const course::Values&)>;
 /// Answers a question about the run that RunLesson gave for these values.
@@ -46,8 +48,8 @@ using ReplayLesson = std::function<ReplayAnswer(const course::Values&, const std
                                                 const ReplayQuestion&)>;
 
 /// Runs the lesson as each page sets it; then with each other setting of a toggle or a choice, and with a few
-/// whole numbers at their highest, while there is room. `settings` replace the defaults. With no `replay`, a
-/// page that opens inside a kernel shows its launch.
+/// whole numbers at their highest, and with both together, while there is room. `settings` replace the
+/// defaults. With no `replay`, a page that opens inside a kernel shows its launch.
 Recording record_lesson(const course::Lesson& lesson, const course::Values& settings, const RunLesson& run,
                         const ReplayLesson& replay = {});
 

@@ -43,15 +43,34 @@ Markup code_block_html(const MarkdownBlock& block) {
     return markup("<pre><code>{}</code></pre>", lines);
 }
 
-Markup runs_html(const MarkdownBlock& block) {
+Markup runs_html(const std::vector<course::TextRun>& runs) {
     Markup html;
-    for (const course::TextRun& run : block.runs) {
+    for (const course::TextRun& run : runs) {
         Markup piece = run.text == "\n" ? markup("<br>") : markup("{}", run.text);
         if (run.code) piece = markup("<code>{}</code>", piece);
         if (run.italic) piece = markup("<em>{}</em>", piece);
         html += run.bold ? markup("<strong>{}</strong>", piece) : piece;
     }
     return html;
+}
+
+Markup runs_html(const MarkdownBlock& block) {
+    Markup html = runs_html(block.runs);
+    for (const auto& cell : block.cells) html += markup("{} ", runs_html(cell));
+    return html;
+}
+
+/// The table that starts at `at`. Leaves `at` after it.
+Markup table_html(const std::vector<MarkdownBlock>& blocks, std::size_t& at) {
+    Markup rows;
+    do {
+        Markup cells;
+        for (const auto& cell : blocks[at].cells)
+            cells += markup("<{0}>{1}</{0}>", blocks[at].level == 1 ? "th" : "td", runs_html(cell));
+        rows += markup("<tr>{}</tr>", cells);
+    } while (++at < blocks.size() && blocks[at].kind == MarkdownBlock::Kind::table_row &&
+             blocks[at].level == 0);
+    return markup("<table>{}</table>", rows);
 }
 
 /// The list that starts at `at`, with the deeper lists inside it. Leaves `at` after them.
@@ -78,6 +97,7 @@ Markup prose_html(const std::vector<MarkdownBlock>& blocks) {
     for (std::size_t at = 0; at < blocks.size();) {
         switch (blocks[at].kind) {
             case MarkdownBlock::Kind::list_item: html += list_html(blocks, at); break;
+            case MarkdownBlock::Kind::table_row: html += table_html(blocks, at); break;
             case MarkdownBlock::Kind::code: html += code_block_html(blocks[at++]); break;
             case MarkdownBlock::Kind::heading: html += markup("<h4>{}</h4>", runs_html(blocks[at++])); break;
             case MarkdownBlock::Kind::paragraph: html += markup("<p>{}</p>", runs_html(blocks[at++])); break;
@@ -93,7 +113,8 @@ Markup phrase_html(const std::vector<MarkdownBlock>& blocks) {
     return html;
 }
 
-Markup listing_html(std::string_view source, const std::set<int>& visited, const std::vector<int>& marked) {
+Markup listing_html(std::string_view source, const std::set<int>& visited, const std::vector<int>& marked,
+                    std::span<const course::Fold> folds) {
     Markup items;
     int number = 0;
     bool skipping = false;
@@ -107,8 +128,12 @@ Markup listing_html(std::string_view source, const std::set<int>& visited, const
         }
         skipping = false;
         const bool is_marked = std::ranges::binary_search(marked, number);
-        items += markup(R"(<li value="{0}"><{1}>{2}</{1}></li>)", number, is_marked ? "ins" : "code",
-                        code_html(line));
+        if (!folds.empty() && number > folds.front().last) folds = folds.subspan(1);
+        const bool is_folded = !folds.empty() && number >= folds.front().first;
+        if (is_folded && number == folds.front().first && !folds.front().summary.empty())
+            items += markup(R"(<li class="fold">{}</li>)", folds.front().summary);
+        items += markup(R"(<li value="{0}"{3}><{1}>{2}</{1}></li>)", number, is_marked ? "ins" : "code",
+                        code_html(line), is_folded ? markup(R"( class="folded")") : Markup());
     }
     return markup(R"(<ol class="listing" tabindex="0" aria-label="Source code">{}</ol>)", items);
 }

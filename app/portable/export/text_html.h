@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "course/markdown.h"
+#include "course/outline.h"
 #include "export/markup.h"
 
 namespace tutor::exporting {
@@ -17,6 +18,7 @@ Markup phrase_html(const std::vector<course::MarkdownBlock>& blocks);
 
 /// A numbered list of highlighted lines. Of a very long file, only the lines around `visited` are sure to be
 /// there.
-Markup listing_html(std::string_view source, const std::set<int>& visited, const std::vector<int>& marked);
+Markup listing_html(std::string_view source, const std::set<int>& visited, const std::vector<int>& marked,
+                    std::span<const course::Fold> folds = {});
 
 }  // namespace tutor::exporting

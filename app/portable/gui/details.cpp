@@ -127,8 +127,9 @@ std::string counted(std::string_view name, std::size_t count) {
 }  // namespace
 
 PanelRequest draw_question_tab(const Canvas& canvas, Rect line, const Rect& body,
-                               const workbench::QuestionState& asked) {
-    PanelRequest request{.choice = draw_question(canvas, body, asked)};
+                               const workbench::QuestionState& asked, float zoom) {
+    PanelRequest request{.choice = draw_question(canvas.moved({body.x, body.y}, zoom),
+                                                 {0, 0, body.width / zoom, body.height / zoom}, asked)};
     const bool spelt_out =
         asked.revealed && asked.has_next && line.width >= next_question_width + 4 + ask_again_width;
     const char* onward = !asked.revealed  ? "Reveal"
@@ -147,7 +148,9 @@ void Details::next_tab(const workbench::Workbench& bench) {
     tab_ = static_cast<Tab>((static_cast<int>(tab_) + 1) % (bench.navigation().question() ? 5 : 4));
 }
 
-void Details::follow(const workbench::Workbench& bench) {
+void Details::follow(const PanelInput& input) {
+    const workbench::Workbench& bench = input.bench;
+    question_zoom_ = input.question_zoom();
     const Trace& trace = *bench.result()->trace;
     const Tab suggested = suggested_tab(bench, trace);
     // While a run is unfinished, keep the tab that the user chose.
@@ -186,7 +189,9 @@ float Details::least_height() {
 float Details::wanted_height(const Canvas& window, float width, const workbench::Workbench& bench,
                              bool tight) const {
     float body = 0;
-    if (tab_ == Tab::question) body = question_height(window, width - 2, *bench.navigation().question());
+    if (tab_ == Tab::question)
+        body = question_zoom_ * question_height(window.moved({}, question_zoom_),
+                                                (width - 2) / question_zoom_, *bench.navigation().question());
     if (tab_ == Tab::output) body = output_.height();
     if (tab_ == Tab::findings || tab_ == Tab::compiler)
         body = diagnostics_height(window, width - 2, diagnostics_in(tab_, bench),
@@ -253,7 +258,8 @@ PanelRequest Details::draw(const Canvas& window, const Rect& rect, const workben
     Rect line = body.cut_top(tabs_height).inset(6, 5);
     body.cut_bottom(details_foot);
     draw_tabs(canvas, line, bench);
-    if (tab_ == Tab::question) return draw_question_tab(canvas, line, body, *bench.navigation().question());
+    if (tab_ == Tab::question)
+        return draw_question_tab(canvas, line, body, *bench.navigation().question(), question_zoom_);
     if (tab_ == Tab::values) draw_values_tab(canvas, line, body, bench);
     if (tab_ == Tab::output) output_.draw(canvas, body);
     if (tab_ != Tab::findings && tab_ != Tab::compiler) return {};

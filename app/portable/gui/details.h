@@ -10,14 +10,14 @@ namespace tutor::gui {
 
 /// The question in `body`, and its buttons at the right of `line`.
 PanelRequest draw_question_tab(const Canvas& canvas, Rect line, const Rect& body,
-                               const workbench::QuestionState& asked);
+                               const workbench::QuestionState& asked, float zoom);
 
 class Details {
 public:
     enum class Tab { values, output, findings, compiler, question };
 
     /// First in each frame. `bench` has a result.
-    void follow(const workbench::Workbench& bench);
+    void follow(const PanelInput& input);
     /// Shows this buffer's values until another trace has no such buffer.
     void compare(const Trace& trace, RegionId id);
 
@@ -44,6 +44,7 @@ private:
     std::pair<std::uint64_t, Position> shown_;  ///< The result's serial, and the position.
     OutputPanel output_;
     std::optional<Region> picked_;
+    float question_zoom_ = 1;
     bool whole_run_ = false;
     bool compared_ = false;
     std::string compared_name_;

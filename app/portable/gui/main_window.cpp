@@ -19,9 +19,11 @@ namespace {
 constexpr float header_height = 46;
 constexpr float timeline_height = 44;
 constexpr float next_width = 72;
-/// At 1280x720, room for 72 columns of source.
+/// At 1280x720, room for 72 columns of source. A presenter's larger type gets about 60.
 constexpr float source_share = 0.484F;
 constexpr float presenters_source_share = 0.516F;
+/// A warp's 32 columns need the whole width as it is.
+constexpr float presenters_variables_zoom = 8.F / 9;
 
 CourseView course_view(const course::Course& course, workbench::CourseState& state) {
     CourseView view{.lessons = course.lessons.size(), .errors = course.errors};
@@ -66,6 +68,7 @@ void MainWindow::load_progress() {
 void MainWindow::poll() {
     course_.poll();
     exercise_.poll();
+    shows_tour_ = course_.take_first_start() || shows_tour_;
     course_.set_setting("theme", settings_.dark ? "dark" : "light");
     course_.set_setting("zoom", std::to_string(settings_.zoom));
     if (std::string notice = course_.take_notice(); !notice.empty()) tell(std::move(notice));
@@ -155,6 +158,7 @@ void MainWindow::draw_columns(const Canvas& canvas, const Rect& body) {
     if (const auto dragged = splitter(canvas, "columns", right.cut_left(panel_gap)))
         left_share_ = std::clamp((dragged->x - body.x - panel_gap / 2) / body.width, 0.25F, 0.7F);
     source_column_.draw(canvas, left, settings_.presenting);
+    tour_places_ = {source_column_.page_rect(), source_column_.source_rect(), right, tour_places_.next};
     if (bench_.result()) {
         const PanelRequest request = run_column_.draw(canvas, right, settings_.presenting);
         if (request.line) source_column_.point_at(*request.line, request.line_tag);
@@ -177,8 +181,10 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
     draw_top(canvas, body.cut_top(header_height));
     Rect timeline = body.cut_bottom(timeline_height + 2 * panel_gap).inset(0, panel_gap);
     if (bench_.lesson()) {
-        if (text_button(canvas.named("onward"), timeline.cut_right(next_width), "Next",
-                        {true, true, "On through the lesson, and into the next (PageDown)"}))
+        tour_places_.next = timeline.cut_right(next_width);
+        if (text_button(canvas.named("onward"), tour_places_.next, "Next",
+                        {true, true, "On through the lesson, and into the next (PageDown)"}) &&
+            !drew_tour_)
             course_.advance();
         timeline.cut_right(panel_gap);
     }
@@ -191,19 +197,24 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
         side_by_side_.draw(canvas, room, bench_);
     } else {
         if (std::string complaint =
-                bench_.navigation().kernel() ? debugger_.draw_variables(canvas, room) : "";
+                bench_.navigation().kernel()
+                    ? debugger_.draw_variables(canvas, room,
+                                               settings_.presenting ? presenters_variables_zoom : 1)
+                    : "";
             !complaint.empty())
             tell(std::move(complaint));
         draw_columns(canvas, room);
     }
     if (bench_.navigation().kernel()) {
-        debugger_.draw_bar(canvas, timeline);
+        debugger_.draw_bar(canvas, timeline, bench_.lesson() == nullptr);
     } else if (const workbench::Result* result = bench_.result()) {
         debugger_.hide();
         const TimelineView view{*result->trace, bench_.position(), bench_.navigation().hides_what_follows(),
                                 bench_.lesson() == nullptr};
         if (const auto asked = timeline_.draw(canvas, timeline, view)) bench_.navigation().go_to(*asked);
     }
+    drew_tour_ = shows_tour_;
+    if (shows_tour_) draw_tour(canvas, rect, tour_places_);
     draw_menus(canvas, body);
 }
 

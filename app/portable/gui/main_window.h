@@ -4,6 +4,7 @@
 #include "gui/kernel/debugger_controls.h"
 #include "gui/panels/menus.h"
 #include "gui/panels/timeline.h"
+#include "gui/panels/tour.h"
 #include "gui/run_column.h"
 #include "gui/side_by_side.h"
 #include "gui/source_column.h"
@@ -65,7 +66,7 @@ private:
 
     workbench::Workbench& bench_;
     workbench::CourseState course_{bench_};
-    workbench::ExerciseState exercise_{bench_, course_.progress()};
+    workbench::ExerciseState& exercise_ = course_.exercise();
     WindowSettings settings_;
     std::optional<Screenshot> screenshot_;
     std::string message_;
@@ -73,6 +74,9 @@ private:
     CourseMenu course_menu_;
     MenuKeys menu_keys_;
     bool lists_keys_ = false;
+    bool shows_tour_ = false;
+    bool drew_tour_ = false;  ///< In the frame before, so a click that ends now only puts it away.
+    TourPlaces tour_places_;
     std::optional<float> left_share_;  ///< Once the user has dragged it.
     SourceColumn source_column_{bench_, course_, exercise_};
     RunColumn run_column_{bench_};

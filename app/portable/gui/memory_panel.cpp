@@ -11,7 +11,6 @@ namespace tutor::gui {
 namespace {
 
 constexpr float question_room = 166;
-constexpr float presenters_picture_zoom = 0.875F;
 
 }  // namespace
 
@@ -29,16 +28,14 @@ void MemoryPanel::take_letter(char letter, const workbench::Workbench& bench) {
 PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const PanelInput& input) {
     const workbench::Workbench& bench = input.bench;
     const Trace& trace = *bench.result()->trace;
-    details_.follow(bench);
+    details_.follow(input);
     const auto selected = bench.navigation().selected_finding();
-    const float zoom = input.presenting ? presenters_picture_zoom : 1;
     const PictureInput view{*bench.result(),
                             bench.position(),
                             selected ? &trace.findings[*selected] : nullptr,
                             bench.navigation().hides_what_follows(),
-                            input.corner_width > 0 ? input.corner_width / zoom - panel_padding : 0,
+                            input.corner_width > 0 ? input.corner_width - panel_padding : 0,
                             &bench.matrices()};
-    const Canvas zoomed = window.moved({rect.x, rect.y}, zoom);
 
     // The tabs get the height that the picture does not need, or up to 30% if they need more. A tab that
     // explains the picture may take half, and the picture is scaled down to stay whole.
@@ -48,10 +45,12 @@ PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const Pan
         details_height_.value_or(tab == Details::Tab::question ? question_room : Details::least_height());
     const bool explaining = tab != Details::Tab::values && tab != Details::Tab::output && !details_height_;
     const float asked = details_.wanted_height(window, rect.width, bench, false);
-    const float due =
-        std::min(details_.wanted_height(window, rect.width, bench, true), room * (explaining ? 0.5F : 0.3F));
+    const float due = std::min(details_.wanted_height(window, rect.width, bench, true),
+                               room * (!explaining                     ? 0.3F
+                                       : tab == Details::Tab::question ? 0.5F * input.question_zoom()
+                                                                       : 0.5F));
     const float most_for_picture = room - (explaining ? std::max(least, due) : least);
-    const float spare = room - zoom * view_.prepare(zoomed, rect.width / zoom, most_for_picture / zoom, view);
+    const float spare = room - view_.prepare(window, rect.width, most_for_picture, view);
     const float wanted = std::min(asked, std::max(spare, due));
 
     Rect top = rect;
@@ -59,7 +58,7 @@ PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const Pan
     if (const auto dragged = splitter(window, "details", top.cut_bottom(panel_gap)))
         details_height_ = std::round(
             std::clamp(rect.bottom() - dragged->y - panel_gap / 2, 40.F, std::max(40.F, room - 160)));
-    const picture::Box* clicked = view_.draw(zoomed, {0, 0, top.width / zoom, top.height / zoom}, view);
+    const picture::Box* clicked = view_.draw(window, top, view);
     if (clicked && clicked->region) details_.compare(trace, *clicked->region);
     PanelRequest request = details_.draw(window, details, bench);
     request.why = view_.take_clicked_cell();

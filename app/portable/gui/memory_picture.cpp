@@ -128,7 +128,7 @@ void draw_legend(const Canvas& canvas, Rect line, std::string_view instead) {
 }
 
 constexpr float legend_height = 26;
-constexpr float least_whole_zoom = 0.75F;
+constexpr float least_whole_zoom = 0.625F;
 constexpr float scrolling_zoom = 0.8125F;
 
 std::vector<Span> marks_in_view(const PictureInput& view) {
@@ -172,7 +172,12 @@ void MemoryPicture::make_plan(const Trace& trace, const picture::PlanOptions& ro
 float MemoryPicture::prepare(const Canvas& window, float width, float most_height, const PictureInput& view) {
     const Trace& trace = *view.result.trace;
     notices_height_ = notices_height(window, width - 2, trace, !view.hides_ending);
-    const float frame = call_height + notices_height_ + legend_height;
+    // By a text's width, so that it is measured again once its font has been baked.
+    const std::pair measured(view.result.serial,
+                             width - view.corner_width + window.width_of("0", {Face::mono_bold, small_text}));
+    if (std::exchange(call_measured_, measured) != measured)
+        call_height_ = call_height(window, width - 2 - view.corner_width, trace);
+    const float frame = call_height_ + notices_height_ + legend_height;
     const PlanKey key{view.result.serial,
                       {width - 2 - scrollbar_width, most_height - frame, all_variables_,
                        view.matrices ? view.matrices->choices() : picture::ShapeChoices{}}};
@@ -185,7 +190,7 @@ const picture::Box* MemoryPicture::draw(const Canvas& window, const Rect& rect, 
     const Trace& trace = *view.result.trace;
     draw_card(canvas, rect);
     Rect body = rect.inset(1, 0);
-    Rect call = body.cut_top(call_height);
+    Rect call = body.cut_top(call_height_);
     call.cut_right(view.corner_width);
     draw_call(canvas, call, trace, view.position);
     if (notices_height_ > 0) draw_notices(canvas, body.cut_top(notices_height_), trace, !view.hides_ending);

@@ -41,6 +41,8 @@ private:
     void make_plan(const Trace& trace, const picture::PlanOptions& room);
 
     bool all_variables_ = false;
+    float call_height_ = 0;
+    std::pair<std::uint64_t, float> call_measured_;  ///< The result's serial, and the width in pixels.
     float notices_height_ = 0;
     PlanKey planned_;
     picture::Plan plan_;

@@ -14,6 +14,11 @@ void MainWindow::take(const Input& input, bool typing) {
     const auto* typed = std::get_if<Typed>(&input);
     const auto* button = std::get_if<ButtonEvent>(&input);
     if ((key && key->down) || (button && button->down) || typed) message_.clear();
+    if (shows_tour_ && ((key && key->down) || button || typed)) {
+        // What says "go on" only puts the tour away, or the first page would be skipped unread.
+        shows_tour_ = button && button->down;
+        if (key && key->key == Key::page_down) return;
+    }
     if (!course_.untrusted_folder().empty()) {
         if (typed && (typed->character == 'y' || typed->character == 'Y')) course_.decide_trust(true);
         if (key && key->down && key->key == Key::escape) course_.decide_trust(false);

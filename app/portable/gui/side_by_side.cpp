@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <utility>
 
+#include "course/line_diff.h"
 #include "gui/basics/widgets.h"
 #include "gui/panels/header.h"
 
@@ -12,6 +14,7 @@ namespace {
 
 constexpr float half_title_height = 28;
 constexpr float half_output_height = 50;
+constexpr float half_source_share = 0.24F;
 
 /// The parameters in which `result` differs from `other`.
 std::string difference_text(const course::Lesson* lesson, const workbench::Result& result,
@@ -30,8 +33,31 @@ std::string difference_text(const course::Lesson* lesson, const workbench::Resul
 
 }  // namespace
 
+/// The current line, the lines that the other half lacks, and as much more as fits.
+void SideBySide::draw_source(const Canvas& canvas, const Rect& rect, Half& half, const PictureInput& view,
+                             const workbench::Result& other) {
+    const Trace& trace = *view.result.trace;
+    const std::vector<SourceFile>& theirs = other.trace->program.sources;
+    draw_card(canvas, rect);
+    if (trace.program.sources.empty()) return;
+    const std::pair serials(view.result.serial, other.serial);
+    if (std::exchange(half.compared, serials) != serials)
+        half.differing_lines =
+            course::changed_lines(theirs.empty() ? "" : theirs[0].text, trace.program.sources[0].text);
+    const Step* step = step_of(trace, view.position);
+    SourceView source{.sources = std::span(trace.program.sources).first(1),
+                      .current = step && step->where.file == 0 ? step->where : Location{},
+                      .changed_lines = half.differing_lines,
+                      .folding = {true, true},
+                      .is_excerpt = true};
+    source.focus = source.current;
+    if (source.focus.line == 0 && !half.differing_lines.empty())
+        source.focus.line = half.differing_lines.front();
+    half.source.draw_body(canvas, rect.inset(1, 4), source);
+}
+
 void SideBySide::draw_half(const Canvas& canvas, Rect rect, Half& half, const std::string& title,
-                           const PictureInput& view) {
+                           const PictureInput& view, const workbench::Result& other) {
     const IdScope scope(title.substr(0, 3));
     const Theme& theme = canvas.theme();
     Rect line = rect.cut_top(half_title_height).inset(4, 0);
@@ -39,6 +65,9 @@ void SideBySide::draw_half(const Canvas& canvas, Rect rect, Half& half, const st
     canvas.text(line, badge_text(&view.result, false), {Face::sans, small_text, theme.muted}, Align::right);
     const std::pair now(view.result.serial, view.position);
     if (std::exchange(half.shown, now) != now) half.output.show(*view.result.trace, view.position);
+    const float rows = std::floor(rect.height * half_source_share / code_row_height);
+    draw_source(canvas, rect.cut_top(rows * code_row_height + 9), half, view, other);
+    rect.cut_top(panel_gap);
     const Rect output = rect.cut_bottom(half_output_height);
     rect.cut_bottom(panel_gap);
     draw_card(canvas, output);
@@ -55,9 +84,9 @@ void SideBySide::draw(const Canvas& window, Rect rect, const workbench::Workbenc
     const Rect left = rect.cut_left((rect.width - panel_gap) / 2);
     rect.cut_left(panel_gap);
     draw_half(canvas, left, pinned_, "Pinned" + difference_text(bench.lesson(), pinned, present),
-              {pinned, position});
+              {pinned, position}, present);
     draw_half(canvas, rect, present_, "Now" + difference_text(bench.lesson(), present, pinned),
-              {.result = present, .position = bench.position(), .matrices = &bench.matrices()});
+              {.result = present, .position = bench.position(), .matrices = &bench.matrices()}, pinned);
 }
 
 }  // namespace tutor::gui

@@ -3,6 +3,7 @@
 
 #include "gui/memory_picture.h"
 #include "gui/panels/output.h"
+#include "gui/panels/source.h"
 
 namespace tutor::gui {
 
@@ -15,11 +16,16 @@ private:
     struct Half {
         MemoryPicture memory;
         OutputPanel output;
-        std::pair<std::uint64_t, Position> shown;  ///< The result's serial, and the position.
+        SourcePanel source;
+        std::vector<int> differing_lines;                  ///< From the other half's source.
+        std::pair<std::uint64_t, std::uint64_t> compared;  ///< The two results' serials.
+        std::pair<std::uint64_t, Position> shown;          ///< The result's serial, and the position.
     };
 
     static void draw_half(const Canvas& canvas, Rect rect, Half& half, const std::string& title,
-                          const PictureInput& view);
+                          const PictureInput& view, const workbench::Result& other);
+    static void draw_source(const Canvas& canvas, const Rect& rect, Half& half, const PictureInput& view,
+                            const workbench::Result& other);
 
     Half pinned_;
     Half present_;

@@ -1,6 +1,8 @@
 #include "gui/source_column.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <utility>
 
 #include "course/page_text.h"
@@ -14,8 +16,22 @@ namespace {
 
 constexpr float page_while_editing = 72;
 constexpr float least_source_height = 150;
-/// A presenter's source grows less than the rest, so that 72 columns still fit.
-constexpr float presenters_source_zoom = 0.9375F;
+// A presenter's window is 9/8 of the normal size, and these make the source 21/16 and the page 3/2 of it.
+constexpr float presenters_source_zoom = 7.F / 6;
+/// A long page takes the first of these at which it leaves room for the source.
+constexpr std::array presenters_page_zooms{12.F / 9, 11.F / 9, 10.F / 9, 1.F};
+constexpr float presenters_page_share = 0.56F;
+
+/// The kernel of this step's launch, or else of the next, or of the last.
+std::string kernel_near(const Trace& trace, const Position& position) {
+    std::string kernel;
+    for (StepIndex at = 0; at < std::ssize(trace.steps); ++at) {
+        if (!trace.steps[at].launch) continue;
+        kernel = trace.steps[at].launch->kernel;
+        if (at >= position.step) break;
+    }
+    return kernel.substr(0, kernel.find_first_of("(<"));
+}
 
 Location current_line(const Trace& trace, const Position& position) {
     if (const Step* step = step_of(trace, position)) return step->where;
@@ -45,20 +61,32 @@ bool SourceColumn::take_letter(char letter) {
 void SourceColumn::draw_parameters(const Canvas& canvas, Rect& column, bool presenting) {
     const workbench::LessonState* state = bench_.lesson_state();
     if (!state) return;
-    std::vector<course::Parameter> shown = state->lesson.parameters;
     const auto height_of = [&](const std::vector<course::Parameter>& some) {
         return ParametersPanel::height(canvas, column.width, some);
     };
-    // A presenter's room goes to the code: past one row, only the switches stay.
-    const bool saves_room = presenting && shown.size() > 1 && height_of(shown) > height_of({shown[0]});
-    std::erase_if(shown, [&](const course::Parameter& each) {
-        return saves_room && each.choices.empty() && each.kind != course::Parameter::Kind::toggle &&
-               !parameters_.is_chosen(each);
-    });
-    const float height = height_of(shown);
+    const std::vector<course::Parameter> named = parameters_named(state->lesson, state->current_page());
+    const auto is_needed = [&](const course::Parameter& each) {
+        return parameters_.is_chosen(each) ||
+               std::ranges::count(named, each.name, &course::Parameter::name) > 0;
+    };
+    std::vector<course::Parameter> shown = state->lesson.parameters;
     const bool is_crowded =
-        bench_.navigation().kernel() && column.height - height - page_height_ < least_source_height;
-    if (height == 0 || is_crowded) return;
+        bench_.navigation().kernel() && column.height - height_of(shown) - page_height_ < least_source_height;
+    if (presenting || is_crowded) {
+        std::vector<course::Parameter> needed = shown;
+        std::erase_if(needed, std::not_fn(is_needed));
+        const bool wants_more = !is_crowded && !shown.empty();
+        const float most = std::max(height_of(needed), wants_more ? height_of({shown[0]}) : 0);
+        // Switches and choices outlast sliders, and earlier ones later ones.
+        for (const bool few_settings : {false, true}) {
+            for (std::size_t at = shown.size(); at-- > 0 && height_of(shown) > most;) {
+                if (!is_needed(shown[at]) && has_few_settings(shown[at]) == few_settings)
+                    shown.erase(shown.begin() + static_cast<std::ptrdiff_t>(at));
+            }
+        }
+    }
+    const float height = height_of(shown);
+    if (height == 0) return;
     if (auto setting = parameters_.draw(canvas, column.cut_bottom(height), shown, state->values))
         bench_.set_value(setting->name, std::move(setting->value));
     column.cut_bottom(panel_gap);
@@ -74,7 +102,8 @@ void SourceColumn::draw_task(const Canvas& canvas, Rect& column) {
     if (request.input) exercise_.choose_input(*request.input);
 }
 
-void SourceColumn::draw_lesson_page(const Canvas& canvas, Rect& column, const workbench::LessonState& state) {
+void SourceColumn::draw_lesson_page(const Canvas& canvas, Rect& column, const workbench::LessonState& state,
+                                    bool presenting) {
     const course::Lesson& lesson = state.lesson;
     const workbench::Result* result = bench_.result();
     const std::pair wanted(result ? result->serial : 0, state.page);
@@ -82,14 +111,20 @@ void SourceColumn::draw_lesson_page(const Canvas& canvas, Rect& column, const wo
         page_text_ = result ? course::page_text(lesson, state.current_page(), result->values, *result->trace)
                             : course::page_text(lesson, state.current_page(), state.values, {});
     }
-    const PageView view{lesson, state.page, page_text_, course_.next_lesson()};
-    page_height_ = page_height(canvas, column.width, view);
+    const PageView view{lesson, state.page, page_text_, course_.next_lesson(), !presenting};
+    float zoom = 1;
+    for (const float larger : presenters_page_zooms) {
+        zoom = presenting ? larger : 1;
+        page_height_ = zoom * page_height(canvas.moved({}, zoom), column.width / zoom, view);
+        if (!presenting || page_height_ <= column.height * presenters_page_share) break;
+    }
     editor_.draw_caveat(canvas, column);
     const float most = editor_.wants_room()
                            ? page_while_editing
                            : std::max(column.height / 2, column.height - least_source_height - panel_gap);
-    const Rect rect = column.cut_top(std::min(page_height_, most));
-    if (const auto page = draw_page(canvas, rect, view))
+    const Rect rect = page_rect_ = column.cut_top(std::min(page_height_, most));
+    if (const auto page = draw_page(canvas.moved({rect.x, rect.y}, zoom),
+                                    {0, 0, rect.width / zoom, rect.height / zoom}, view))
         *page < std::ssize(lesson.pages) ? bench_.navigation().open_page(*page)
                                          : course_.open_lesson(*view.next);
     column.cut_top(panel_gap);
@@ -106,6 +141,20 @@ void SourceColumn::go_to_line(Location where) {
         if (steps[at].where == where || std::ranges::count(steps[at].stack, where, &Frame::where) > 0)
             return bench_.navigation().go_to(at);
     }
+}
+
+void SourceColumn::show_page_in_source(const Theme& theme, bool presenting, SourceView& view) const {
+    const workbench::LessonState* state = bench_.lesson_state();
+    if (!state || view.sources.empty()) return;
+    view.folding = state->lesson.folding;
+    view.is_excerpt = presenting;
+    view.kernel = kernel_near(*bench_.result()->trace, bench_.position());
+    view.spoken_of = course::lines_holding(view.sources[0].text, state->current_page().lines);
+    for (const int line : view.spoken_of) view.marks.push_back({{0, line}, "", theme.changed, ""});
+    // Until the reader moves, what the page talks about comes before where the run stands.
+    if (!view.spoken_of.empty() && !pointed_at_ && !view.is_stepping &&
+        (presenting ? view.current.line == 0 : !bench_.navigation().own_bookmark()))
+        view.focus = {0, view.spoken_of.front()};
 }
 
 void SourceColumn::draw_source(const Canvas& canvas, const Rect& rect, bool presenting) {
@@ -125,7 +174,8 @@ void SourceColumn::draw_source(const Canvas& canvas, const Rect& rect, bool pres
         view.marks.push_back({pointed_at_->first, pointed_tag_, canvas.theme().changed, ""});
     if (const workbench::KernelState* state = bench_.navigation().kernel())
         show_kernel_in_source(*state, canvas.theme(), view);
-    const float zoom = presenting ? presenters_source_zoom : 1;
+    show_page_in_source(canvas.theme(), presenting, view);
+    const float zoom = presenting && !view.is_stepping ? presenters_source_zoom : 1;
     const Rect whole{0, 0, rect.width / zoom, rect.height / zoom};
     if (const auto clicked = editor_.draw(canvas.moved({rect.x, rect.y}, zoom), whole, view))
         go_to_line(*clicked);
@@ -133,8 +183,10 @@ void SourceColumn::draw_source(const Canvas& canvas, const Rect& rect, bool pres
 
 void SourceColumn::draw(const Canvas& canvas, Rect column, bool presenting) {
     draw_parameters(canvas, column, presenting);
-    if (const workbench::LessonState* state = bench_.lesson_state()) draw_lesson_page(canvas, column, *state);
+    if (const workbench::LessonState* state = bench_.lesson_state())
+        draw_lesson_page(canvas, column, *state, presenting);
     if (exercise_.exercise()) draw_task(canvas, column);
+    source_rect_ = column;
     bench_.result() ? draw_source(canvas, column, presenting) : void(editor_.draw(canvas, column, {}));
 }
 

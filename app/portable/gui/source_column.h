@@ -16,7 +16,8 @@ public:
         : bench_(bench), course_(course), exercise_(exercise), editor_(bench) {}
 
     void draw(const Canvas& canvas, Rect column, bool presenting);
-    /// Takes its room from the foot of the column. A presenter gets only the switches.
+    /// Takes its room from the foot of the column. A presenter gets those that the page names, and more only
+    /// while they fit in the same rows.
     void draw_parameters(const Canvas& canvas, Rect& column, bool presenting);
     /// True if the letter changed a parameter.
     bool take_letter(char letter);
@@ -26,9 +27,14 @@ public:
         pointed_tag_ = std::move(tag);
     }
     CodeEditor& editor() { return editor_; }
+    /// As last drawn.
+    const Rect& page_rect() const { return page_rect_; }
+    const Rect& source_rect() const { return source_rect_; }
 
 private:
-    void draw_lesson_page(const Canvas& canvas, Rect& column, const workbench::LessonState& state);
+    void draw_lesson_page(const Canvas& canvas, Rect& column, const workbench::LessonState& state,
+                          bool presenting);
+    void show_page_in_source(const Theme& theme, bool presenting, SourceView& view) const;
     void draw_task(const Canvas& canvas, Rect& column);
     void draw_source(const Canvas& canvas, const Rect& rect, bool presenting);
     void go_to_line(Location where);
@@ -43,6 +49,8 @@ private:
     std::pair<std::uint64_t, int> page_shown_;  ///< The result's serial, and the page.
     std::vector<course::MarkdownBlock> page_text_;
     float page_height_ = 0;
+    Rect page_rect_;
+    Rect source_rect_;
 };
 
 }  // namespace tutor::gui

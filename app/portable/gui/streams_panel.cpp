@@ -92,7 +92,7 @@ PanelRequest StreamsPanel::draw(const Canvas& window, const Rect& rect, const Pa
     const Trace& trace = *bench.result()->trace;
     draw_card(canvas, rect);
     Rect body = rect.inset(1, 0);
-    Rect call = body.cut_top(call_height);
+    Rect call = body.cut_top(call_height(canvas, body.width - input.corner_width, trace));
     call.cut_right(input.corner_width);
     draw_call(canvas, call, trace, bench.position());
     body.cut_bottom(4);

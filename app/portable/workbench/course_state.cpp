@@ -13,6 +13,14 @@ constexpr std::pair<std::string_view, std::string ProgramOptions::*> option_sett
     {"arguments ", &ProgramOptions::arguments},
     {"input ", &ProgramOptions::input}};
 
+template <typename Item>
+void add_or_replace(std::vector<Item>& all, const std::vector<Item>& more) {
+    for (const Item& item : more) {
+        const auto same = std::ranges::find(all, item.id, &Item::id);
+        (same == all.end() ? all.emplace_back() : *same) = item;
+    }
+}
+
 }  // namespace
 
 void CourseState::load() {
@@ -58,27 +66,32 @@ void CourseState::resume() {
     const course::Course& course = bench_.course();
     if (course.lessons.empty()) throw std::runtime_error("no lessons were found");
     const course::Lesson* last = course::find_lesson(course, setting("lesson"));
+    is_first_start_ = progress_.lessons.empty() && progress_.exercises.empty();
     open_lesson(last ? *last : course.lessons.front());
     if (last) bench_.navigation().open_page(progress_.lessons[last->id].page);
 }
 
 void CourseState::add_lessons(const course::Course& more) {
     course::Course& all = bench_.course();
-    for (const course::Lesson& lesson : more.lessons) {
-        const auto same = std::ranges::find(all.lessons, lesson.id, &course::Lesson::id);
-        if (same == all.lessons.end()) {
-            all.lessons.push_back(lesson);
-        } else {
-            *same = lesson;
-        }
-    }
+    add_or_replace(all.lessons, more.lessons);
     all.errors.insert(all.errors.end(), more.errors.begin(), more.errors.end());
 }
 
 void CourseState::open_folder(const std::filesystem::path& folder) {
     const std::filesystem::path whole = std::filesystem::weakly_canonical(folder);
-    const course::Course more = course::load_course(whole, bench_.input_limits());
-    if (more.lessons.empty())
+    course::Course more;
+    std::vector<course::Exercise> own;
+    try {
+        own = course::load_exercises(whole, bench_.input_limits());
+    } catch (const course::LessonError& error) {
+        more.errors.emplace_back(error.what());
+    }
+    if ((own.empty() && more.errors.empty()) || !course::folders_holding(whole, "lesson.toml").empty()) {
+        const course::Course read = course::load_course(whole, bench_.input_limits());
+        more.lessons = read.lessons;
+        more.errors.insert(more.errors.end(), read.errors.begin(), read.errors.end());
+    }
+    if (more.lessons.empty() && own.empty())
         throw std::runtime_error(more.errors.empty() ? "there is no lesson in " + folder.string()
                                                      : more.errors.front());
     if (!course::is_trusted(progress_, whole)) {
@@ -87,7 +100,9 @@ void CourseState::open_folder(const std::filesystem::path& folder) {
     }
     add_lessons(more);
     if (!more.errors.empty()) notice_ = more.errors.front();
-    open_lesson(more.lessons.front());
+    if (!own.empty()) exercises();
+    add_or_replace(exercises_, own);
+    more.lessons.empty() ? exercise_.open(own.front()) : open_lesson(more.lessons.front());
 }
 
 void CourseState::decide_trust(bool trusted) {

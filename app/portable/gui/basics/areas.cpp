@@ -38,6 +38,17 @@ void ScrollArea::reveal(float start, float end) const {
     direction_ == Direction::down ? ImGui::SetScrollY(wanted) : ImGui::SetScrollX(wanted);
 }
 
+Overlay::Overlay(const char* id) {
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
+}
+
+Overlay::~Overlay() {
+    ImGui::End();
+}
+
 void Popup::open(const char* id) {
     ImGui::OpenPopup(id);
 }

@@ -34,6 +34,15 @@ private:
     float length_ = 0;
 };
 
+/// Lies over the whole window, and lets the pointer through.
+class Overlay {
+public:
+    explicit Overlay(const char* id);
+    Overlay(const Overlay&) = delete;
+    Overlay& operator=(const Overlay&) = delete;
+    ~Overlay();
+};
+
 /// Closes on a click outside it.
 class Popup {
 public:

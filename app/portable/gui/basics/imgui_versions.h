@@ -78,6 +78,7 @@ inline void feed(ImGuiIO& io, const Typed& event) {
 }
 
 inline void feed(ImGuiIO& /*io*/, const Dropped& /*event*/) {}
+inline void feed(ImGuiIO& /*io*/, const ContextClick& /*event*/) {}
 
 template <const char* (*get)(), void (*set)(const char*)>
 void set_clipboard() {

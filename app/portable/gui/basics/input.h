@@ -40,6 +40,10 @@ enum class Key {
     zero,
     f5,
     f11,
+    f,
+    g,
+    h,
+    slash,
 };
 
 struct KeyEvent {
@@ -65,6 +69,9 @@ struct ButtonEvent {
     bool shift = false;
 };
 
+/// The other button, or a long touch, where the pointer is.
+struct ContextClick {};
+
 struct Scrolled {
     float x = 0;
     float y = 0;
@@ -75,6 +82,6 @@ struct Dropped {
     std::string file;
 };
 
-using Input = std::variant<KeyEvent, Typed, PointerMoved, ButtonEvent, Scrolled, Dropped>;
+using Input = std::variant<KeyEvent, Typed, PointerMoved, ButtonEvent, Scrolled, Dropped, ContextClick>;
 
 }  // namespace tutor::gui

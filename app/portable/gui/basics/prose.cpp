@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/utf8.h"
 #include "gui/basics/syntax.h"
@@ -82,17 +83,63 @@ Pen pen_for(const course::TextRun& run, bool heading, float size, const Theme& t
     return {bold ? Face::sans_bold : run.italic ? Face::sans_italic : Face::sans, size, theme.text};
 }
 
-float set_runs(const Canvas& canvas, Point corner, float width, const course::MarkdownBlock& block,
-               float size, bool paint) {
+float set_runs(const Canvas& canvas, Point corner, float width, const std::vector<course::TextRun>& runs,
+               bool heading, float size, bool paint) {
     WordWrapper wrapper(canvas, corner, width, size, paint);
-    for (std::size_t at = 0; at < block.runs.size(); ++at) {
-        const Pen pen =
-            pen_for(block.runs[at], block.kind == course::MarkdownBlock::Kind::heading, size, canvas.theme());
-        const std::string_view next =
-            at + 1 < block.runs.size() ? std::string_view(block.runs[at + 1].text) : "";
-        wrapper.add(block.runs[at].text, pen, canvas.width_of(next.substr(0, next.find(' ')), pen));
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+        const Pen pen = pen_for(runs[at], heading, size, canvas.theme());
+        const std::string_view next = at + 1 < runs.size() ? std::string_view(runs[at + 1].text) : "";
+        wrapper.add(runs[at].text, pen, canvas.width_of(next.substr(0, next.find(' ')), pen));
     }
     return wrapper.finish();
+}
+
+constexpr float table_column_gap = 16;
+constexpr float table_row_margin = 2;
+
+/// Each as wide as its widest cell. If that is too much, the widest give way first.
+std::vector<float> column_widths(const Canvas& canvas, float width,
+                                 std::span<const course::MarkdownBlock> rows, float size) {
+    std::vector<float> widths(rows.front().cells.size());
+    for (const course::MarkdownBlock& row : rows) {
+        for (std::size_t column = 0; column < std::min(widths.size(), row.cells.size()); ++column) {
+            float needed = table_column_gap + 2;
+            for (const course::TextRun& run : row.cells[column])
+                needed += canvas.width_of(run.text, pen_for(run, row.level == 1, size, canvas.theme()));
+            widths[column] = std::max(widths[column], needed);
+        }
+    }
+    std::vector<std::size_t> order(widths.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t column) { return widths[column]; });
+    float room = width + table_column_gap;
+    for (std::size_t done = 0; done < order.size(); ++done) {
+        float& own = widths[order[done]];
+        own = std::min(own, room / static_cast<float>(order.size() - done));
+        room -= own;
+    }
+    return widths;
+}
+
+float set_table(const Canvas& canvas, Point corner, float width, std::span<const course::MarkdownBlock> rows,
+                float size, bool paint) {
+    const std::vector<float> widths = column_widths(canvas, width, rows, size);
+    float y = corner.y;
+    for (const course::MarkdownBlock& row : rows) {
+        float x = corner.x;
+        float height = 0;
+        for (std::size_t column = 0; column < std::min(widths.size(), row.cells.size()); ++column) {
+            height = std::max(height, set_runs(canvas, {x, y + table_row_margin},
+                                               std::max(size, widths[column] - table_column_gap),
+                                               row.cells[column], row.level == 1, size, paint));
+            x += widths[column];
+        }
+        y += height + 2 * table_row_margin;
+        if (paint)
+            canvas.fill({corner.x, y - 1, x - table_column_gap - corner.x, 1},
+                        row.level == 1 ? canvas.theme().strong_border : canvas.theme().border);
+    }
+    return y - corner.y;
 }
 
 float set_code(const Canvas& canvas, Point corner, float width, std::string_view code, bool paint) {
@@ -123,15 +170,26 @@ float set_block(const Canvas& canvas, Point corner, float width, const course::M
                        block.number > 0 ? fmt::format("{}.", block.number) : "•",
                        {Face::sans, size, canvas.theme().muted});
     }
-    return set_runs(canvas, {corner.x + indent, corner.y}, width - indent, block, size, paint);
+    return set_runs(canvas, {corner.x + indent, corner.y}, width - indent, block.runs,
+                    block.kind == Kind::heading, size, paint);
 }
 
 float set_blocks(const Canvas& canvas, Point corner, float width,
                  const std::vector<course::MarkdownBlock>& blocks, float size, bool paint) {
     float height = 0;
-    for (const course::MarkdownBlock& block : blocks) {
-        if (height > 0) height += block.kind == course::MarkdownBlock::Kind::list_item ? 3 : 7;
-        height += set_block(canvas, {corner.x, corner.y + height}, width, block, size, paint);
+    using Kind = course::MarkdownBlock::Kind;
+    for (std::size_t at = 0, end = 0; at < blocks.size(); at = end) {
+        const Kind kind = blocks[at].kind;
+        end = at + 1;
+        while (kind == Kind::table_row && end < blocks.size() && blocks[end].kind == kind &&
+               blocks[end].level == 0)
+            ++end;
+        if (height > 0) height += kind == Kind::list_item ? 3 : 7;
+        const Point place{corner.x, corner.y + height};
+        height +=
+            kind == Kind::table_row
+                ? set_table(canvas, place, width, std::span(blocks).subspan(at, end - at), size - 1, paint)
+                : set_block(canvas, place, width, blocks[at], size, paint);
     }
     return height;
 }

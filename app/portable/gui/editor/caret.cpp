@@ -76,9 +76,15 @@ void Caret::start() {
     just_started_ = !std::exchange(active_, true);
 }
 
+void Caret::show() {
+    active_ = true;
+    frames_to_reveal_ = reveal_frames + 1;
+}
+
 bool Caret::apply_line_key(workbench::TextBuffer& buffer, const KeyEvent& event, int columns,
                            std::optional<int> goal) {
-    if (event.ctrl) return false;
+    if (event.ctrl && event.key == Key::slash) toggle_comment(buffer);
+    if (event.ctrl) return event.key == Key::slash;
     switch (event.key) {
         case Key::enter: break_line(buffer); return true;
         case Key::tab: event.shift ? outdent(buffer) : indent(buffer); return true;

@@ -22,6 +22,8 @@ public:
     bool is_active() const { return active_; }
     /// A caret that is out of view comes to the middle of the view.
     void start();
+    /// The view comes to the caret.
+    void show();
     void stop() { active_ = false; }
 
     /// False if the input is not the editor's.

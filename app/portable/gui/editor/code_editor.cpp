@@ -47,7 +47,15 @@ Document* CodeEditor::editable_document() {
 bool CodeEditor::take(const Input& input, bool typing) {
     const KeyEvent* event = pressed_key(input);
     const auto* typed = std::get_if<Typed>(&input);
+    if (std::holds_alternative<ContextClick>(input) && is_pointed_at_ && editable_document()) {
+        source_.start_editing();
+        menu_.show();
+    }
     if (!event && !typed) return false;
+    if (menu_.is_shown()) {
+        menu_.close();
+        if (event && event->key == Key::escape) return true;
+    }
     if (options_.is_shown()) {
         if (event) options_.take(*event);
         return true;
@@ -59,6 +67,10 @@ bool CodeEditor::take(const Input& input, bool typing) {
     Document* document = editable_document();
     if (typing || !document) source_.stop_editing();
     if (source_.is_editing()) {
+        if (find_.take(input, *document)) {
+            source_.show_caret();
+            return true;
+        }
         const std::uint64_t before = document->buffer().revision();
         const bool taken = source_.take(input, *document);
         has_room_ = has_room_ || document->buffer().revision() != before;
@@ -82,6 +94,9 @@ bool CodeEditor::take_shortcut(const KeyEvent& event, bool typing) {
         case Key::enter: run(); return true;
         case Key::d: shows_diff_ = !shows_diff_; return true;
         case Key::r: reset(); return true;
+        case Key::f: find(FindBar::Mode::find); return true;
+        case Key::h: find(FindBar::Mode::replace); return true;
+        case Key::g: find(FindBar::Mode::go_to_line); return true;
         case Key::s: event.shift ? choose(Purpose::save) : save(); return true;
         default: break;
     }
@@ -94,6 +109,11 @@ bool CodeEditor::take_shortcut(const KeyEvent& event, bool typing) {
 void CodeEditor::start_editing() {
     source_.start_editing();
     has_room_ = true;
+}
+
+void CodeEditor::find(FindBar::Mode mode) {
+    start_editing();
+    find_.open(mode, *code_.document());
 }
 
 void CodeEditor::show_options() {
@@ -127,11 +147,18 @@ void CodeEditor::save() {
     }
 }
 
+/// Every exercise's program is called broken.cu, which is no name for its fix.
+std::string CodeEditor::name_to_save() const {
+    const std::filesystem::path& file = code_.document()->file();
+    const bool is_exercise = !bench_.lesson() && !bench_.has_own_program();
+    return is_exercise ? file.parent_path().filename().string() + ".cu" : file.filename().string();
+}
+
 void CodeEditor::choose(Purpose purpose) {
     std::error_code absent;
     std::filesystem::path folder = code_.may_save() ? bench_.file().parent_path() : last_folder_;
     if (!std::filesystem::is_directory(folder, absent)) folder = std::filesystem::current_path(absent);
-    chooser_.show(purpose, folder, purpose == Purpose::save ? code_.document()->file().filename() : "");
+    chooser_.show(purpose, folder, purpose == Purpose::save ? name_to_save() : "");
 }
 
 void CodeEditor::open_or_throw(const std::filesystem::path& file) {
@@ -200,9 +227,13 @@ SourceView::Warnings CodeEditor::warnings_shown() const {
     return withheld ? SourceView::Warnings::hidden : SourceView::Warnings::tagged;
 }
 
-std::vector<ActionButton> CodeEditor::title_actions() {
+std::vector<ActionButton> CodeEditor::title_actions(const SourceView& view) {
     std::vector<ActionButton> actions;
     const bool edited = code_.is_edited();
+    if (view.folding != course::Folding{} && !edited && !source_.is_editing())
+        actions.push_back({shows_all_ ? "Fold" : "Unfold",
+                           {.tip = "Show or hide the lines that only read arguments or print"},
+                           [this] { shows_all_ = !shows_all_; }});
     if (edited) {
         actions.push_back({"Diff",
                            {.primary = shows_diff_, .tip = "Also show the lines that you removed (Ctrl+D)"},
@@ -255,9 +286,12 @@ std::vector<Banner> CodeEditor::banners() {
 }
 
 std::optional<Location> CodeEditor::draw(const Canvas& window, const Rect& rect, SourceView view) {
-    if (ImGui::IsMouseClicked(0) && !rect.contains(window.pointer()) && !chooser_.is_shown())
+    if (ImGui::IsMouseClicked(0) && !rect.contains(window.pointer()) && !chooser_.is_shown() &&
+        !menu_.is_shown())
         source_.stop_editing();
-    if (chooser_.is_shown() || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    is_pointed_at_ = rect.contains(window.pointer());
+    if (!source_.is_editing()) find_.close();
+    if (chooser_.is_shown() || menu_.is_shown() || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         last_frame_in_front_ = ImGui::GetFrameCount();
     has_room_ = has_room_ && source_.is_editing();
     shows_diff_ = shows_diff_ && code_.is_edited();
@@ -272,11 +306,15 @@ std::optional<Location> CodeEditor::draw(const Canvas& window, const Rect& rect,
     draw_card(canvas, rect);
     if (source_.is_editing()) canvas.outline(rect, canvas.theme().accent.ink, corner_radius);
     Rect body = rect.inset(1, 3);
-    Rect title = body.cut_top(27).inset(5, 1);
-    if (auto act = draw_actions(canvas, title, title_actions())) asked_ = std::move(act);
-    source_.draw_name(window, title.inset(6, 0), view);
+    // A presenter's room goes to the code, until they edit it.
+    view.is_excerpt = view.is_excerpt && !source_.is_editing() && !code_.is_edited();
+    if (!view.is_excerpt) {
+        Rect title = body.cut_top(27).inset(5, 1);
+        if (auto act = draw_actions(canvas, title, title_actions(view))) asked_ = std::move(act);
+        source_.draw_name(window, title.inset(6, 0), view);
+    }
     if (const std::string command = command_to_show(bench_.result());
-        !command.empty() && !wants_room() && !view.is_stepping)
+        !command.empty() && !wants_room() && !view.is_stepping && !view.is_excerpt)
         draw_build_command(window.named("build"), body.cut_bottom(code_row_height).inset(3, 0), command);
     int count = 0;
     for (const Banner& banner : banners()) {
@@ -285,11 +323,16 @@ std::optional<Location> CodeEditor::draw(const Canvas& window, const Rect& rect,
         if (auto act = draw_banner(canvas, place, banner)) asked_ = std::move(act);
         body.cut_bottom(3);
     }
+    if (view.document && find_.draw(window, body, *view.document)) source_.show_caret();
+    view.matches = find_.matches();
+    if (shows_all_ && !view.is_excerpt) view.folding = {};
     return source_.draw_body(window, body, view);
 }
 
 void CodeEditor::draw_dialogs(const Canvas& window, const Rect& room) {
     if (const auto act = std::exchange(asked_, {})) act();
+    const bool has_selection = code_.document() && !code_.document()->buffer().selection().empty();
+    if (const auto key = menu_.draw(window, room, has_selection)) take(*key, false);
     if (auto options = options_.draw(window, room)) {
         bench_.program_options()[bench_.file()] = std::move(*options);
         run();

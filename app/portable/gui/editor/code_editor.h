@@ -2,7 +2,9 @@
 #pragma once
 
 #include "gui/editor/banner.h"
+#include "gui/editor/context_menu.h"
 #include "gui/editor/file_chooser.h"
+#include "gui/editor/find_bar.h"
 #include "gui/editor/options_dialog.h"
 #include "gui/panels/source.h"
 #include "workbench/editing/own_code.h"
@@ -34,7 +36,9 @@ private:
     bool take_shortcut(const KeyEvent& event, bool typing);
     bool has_run() const;
     SourceView::Warnings warnings_shown() const;
-    std::vector<ActionButton> title_actions();
+    std::vector<ActionButton> title_actions(const SourceView& view);
+    std::string name_to_save() const;
+    void find(FindBar::Mode mode);
     std::vector<Banner> banners();
     void start_editing();
     void show_options();
@@ -50,6 +54,10 @@ private:
     SourcePanel source_;
     FileChooser chooser_;
     OptionsDialog options_;
+    FindBar find_;
+    ContextMenu menu_;
+    bool is_pointed_at_ = false;
+    bool shows_all_ = false;  ///< The user has unfolded the source.
     std::filesystem::path last_folder_;
     std::string problem_;
     std::function<void()> asked_;  ///< Kept until the frame no longer reads the workbench's result.

@@ -42,6 +42,7 @@ void draw_line_number(const Canvas& canvas, const Rect& gutter, int line, bool c
 
 /// `rest` is what the code leaves of its row. A tag never hides code.
 void draw_mark_tag(const Canvas& canvas, Rect& rest, const LineMark& mark, int line) {
+    if (mark.tag.empty()) return;
     const float right = rest.right();
     const std::string& text =
         tag_width(canvas, mark.tag) <= rest.width || mark.short_tag.empty() ? mark.tag : mark.short_tag;
@@ -60,6 +61,21 @@ void draw_removed_line(const Canvas& canvas, Rect rect, const std::string& text)
     const float width = canvas.named("removed").text(rect, text, {Face::mono, code_text, tone.ink});
     const float blanks = canvas.width_of(workbench::indentation(text, 0), code_pen);
     canvas.line({rect.x + blanks, rect.centre().y}, {rect.x + width, rect.centre().y}, tone.ink.faded(0.5F));
+}
+
+/// One with no summary takes no row: it is a dashed line between its neighbours.
+void draw_fold(const Canvas& window, Rect rect, const course::Fold& fold, std::string_view indent) {
+    const Canvas canvas = window.named("folds");
+    const Colour ink = canvas.theme().muted;
+    if (fold.summary.empty()) {
+        const float end = fold.last > fold.first ? rect.right() : gutter_width - 9;
+        return canvas.dashes(std::array{Point{8, rect.y}, Point{end, rect.y}}, ink.faded(0.45F), 1, 3);
+    }
+    rect.cut_left(gutter_width + canvas.width_of(indent, code_pen));
+    const Pen pen{Face::sans_italic, small_text, ink};
+    rect.width = std::min(rect.width, canvas.width_of(fold.summary, pen) + 14);
+    canvas.fill(rect.inset(0, 1), canvas.theme().raised, 4);
+    canvas.text(rect.inset(6, 0), fold.summary, pen);
 }
 
 constexpr float note_indent = 28;
@@ -107,6 +123,7 @@ void CodeView::set(const Canvas& canvas, float width, const CodeTexts& texts,
     if (update_text(saved_, texts.saved) || new_text) compare_with_saved();
 
     inserts_.clear();
+    folds_.clear();
     place_tags(canvas, spelt_out);
     place_messages(std::move(messages));
     if (texts.with_removed_lines) {
@@ -114,6 +131,25 @@ void CodeView::set(const Canvas& canvas, float width, const CodeTexts& texts,
     }
     std::ranges::stable_sort(inserts_, {}, &Insert::row);
     stack(canvas);
+}
+
+void CodeView::fold(const Canvas& canvas, std::vector<course::Fold> folds) {
+    folds_ = std::move(folds);
+    stack(canvas);
+}
+
+std::vector<int> CodeView::line_heights() const {
+    std::vector<int> heights(rows_.back().line + 1);
+    for (const TextRow& row : rows_) ++heights[row.line];
+    for (const Insert& insert : inserts_) {
+        if (insert.tagged_line > 0) ++heights[insert.tagged_line];
+    }
+    return heights;
+}
+
+const course::Fold* CodeView::fold_over(int line) const {
+    const auto fold = std::ranges::lower_bound(folds_, line, {}, &course::Fold::last);
+    return fold != folds_.end() && fold->first <= line ? &*fold : nullptr;
 }
 
 void CodeView::compare_with_saved() {
@@ -140,7 +176,8 @@ void CodeView::place_messages(std::vector<CompilerMessage> messages) {
 void CodeView::place_tags(const Canvas& canvas, std::span<const LineMark> marks) {
     std::map<int, float> widths;
     for (const LineMark& mark : marks) {
-        if (const int line = shown_line(mark.where.line); line > 0 && mark.short_tag.empty())
+        if (const int line = shown_line(mark.where.line);
+            line > 0 && mark.short_tag.empty() && !mark.tag.empty())
             widths[line] += tag_width(canvas, mark.tag) + 4;
     }
     for (const auto& [line, width] : widths) {
@@ -160,10 +197,13 @@ void CodeView::stack(const Canvas& canvas) {
             insert->height = insert->message ? set_note(canvas, {0, 0, width_ - gutter_width, 0},
                                                         *insert->message, insert->text, false)
                                              : code_row_height;
+            if (fold_over(insert->tagged_line) != nullptr) insert->height = 0;
             y += insert->height;
         }
         tops_.push_back(y);
-        y += code_row_height;
+        const course::Fold* fold = row < rows_.size() ? fold_over(rows_[row].line) : nullptr;
+        if (fold == nullptr || (!fold->summary.empty() && row == first_row_of(fold->first)))
+            y += code_row_height;
     }
 }
 
@@ -201,7 +241,7 @@ std::optional<std::pair<int, std::size_t>> CodeView::ran_byte_at(Point point) co
     const int line = ran_line_at(point.y);
     const bool is_on_code = point.x >= x_of(row, row.begin) && point.x < x_of(row, row.end) &&
                             point.y < tops_[row_at(point.y)] + code_row_height;
-    if (line == 0 || !is_on_code) return std::nullopt;
+    if (line == 0 || !is_on_code || fold_over(row.line) != nullptr) return std::nullopt;
     if (text_ != ran_ && split_lines(text_).at(row.line - 1) != split_lines(ran_).at(line - 1))
         return std::nullopt;
     return std::pair(line,
@@ -273,6 +313,12 @@ void CodeView::draw_row(const Canvas& canvas, std::size_t index, const CodeMarks
     if (row.indent == 0 && changed)
         canvas.describe(gutter, fmt::format("line {} {}", row.line, edited ? "edited" : "differs"));
 
+    for (auto match = std::ranges::upper_bound(marks.matches, row.begin, {}, &workbench::TextSelection::end);
+         match != marks.matches.end() && match->begin() < row.end; ++match) {
+        const float left = x_of(row, match->begin());
+        canvas.outline({left - 1, rect.y, x_of(row, match->end()) - left + 2, rect.height}, theme.changed.ink,
+                       2);
+    }
     if (const auto& chosen = marks.selection;
         chosen && chosen->begin() <= row.end && chosen->end() > row.begin) {
         const float left = x_of(row, chosen->begin());
@@ -297,7 +343,19 @@ void CodeView::draw_tags(const Canvas& canvas, Rect rest, int line, const CodeMa
 }
 
 void CodeView::draw(const Canvas& canvas, float from, float to, const CodeMarks& marks) const {
-    for (std::size_t row = row_at(from); row <= row_at(to); ++row) draw_row(canvas, row, marks);
+    for (std::size_t row = row_at(from); row <= row_at(to); ++row) {
+        if (fold_over(rows_[row].line) == nullptr) draw_row(canvas, row, marks);
+    }
+    for (const course::Fold& fold : folds_) {
+        const std::size_t row = first_row_of(fold.first);
+        // Nothing marks what is left out at either end, or a blank line.
+        const bool is_blank =
+            fold.first == fold.last && row < rows_.size() && rows_[row].begin == rows_[row].end;
+        if (row < rows_.size() &&
+            (!fold.summary.empty() || (row > 0 && fold.last < rows_.back().line && !is_blank)))
+            draw_fold(canvas, {0, tops_[row], width_, code_row_height}, fold,
+                      workbench::indentation(text_, rows_[row].begin));
+    }
     for (const Insert& insert : inserts_) {
         Rect rect{0, insert.top, width_, insert.height};
         if (insert.tagged_line > 0 || !canvas.is_visible(rect)) continue;

@@ -1,6 +1,7 @@
 // One file as it is shown: rows of code, with removed lines and nvcc's messages between them.
 #pragma once
 
+#include "course/outline.h"
 #include "gui/basics/canvas.h"
 #include "gui/basics/syntax.h"
 #include "workbench/editing/rows.h"
@@ -11,7 +12,7 @@ namespace tutor::gui {
 constexpr float code_row_height = 18;
 constexpr float gutter_width = 36;
 
-/// A word beside a line, and a tint behind it.
+/// A word beside a line, if the tag is not empty, and a tint behind it.
 struct LineMark {
     Location where;
     std::string tag;
@@ -36,6 +37,7 @@ struct CodeMarks {
     std::vector<LineMark> marks;
     std::span<const int> changed_lines;  ///< Rising.
     std::optional<workbench::TextSelection> selection;
+    std::span<const workbench::TextSelection> matches;  ///< Of a search, rising.
 };
 
 class CodeView {
@@ -43,6 +45,10 @@ public:
     /// Each frame, before anything else. The tags of `spelt_out` get a row of their own if they need one.
     void set(const Canvas& canvas, float width, const CodeTexts& texts, std::vector<CompilerMessage> messages,
              std::span<const LineMark> spelt_out);
+    /// After set(), if any lines are to be hidden. The text that is shown is the one that ran.
+    void fold(const Canvas& canvas, std::vector<course::Fold> folds);
+    /// How many rows each line takes with its tags, from line 0.
+    std::vector<int> line_heights() const;
     /// The part between these two heights.
     void draw(const Canvas& canvas, float from, float to, const CodeMarks& marks) const;
 
@@ -74,6 +80,8 @@ private:
     void place_messages(std::vector<CompilerMessage> messages);
     void place_tags(const Canvas& canvas, std::span<const LineMark> marks);
     void stack(const Canvas& canvas);
+    /// Null if the line is shown.
+    const course::Fold* fold_over(int line) const;
     int shown_line(int ran_line) const;
     std::size_t first_row_of(int line) const;
     std::size_t row_at(float y) const;
@@ -94,6 +102,7 @@ private:
     std::vector<int> edited_lines_;
     std::vector<std::pair<int, std::string>> removed_;  ///< Each with the line that now follows it.
     std::vector<Insert> inserts_;
+    std::vector<course::Fold> folds_;
     std::vector<float> tops_{0};  ///< Of each row, and then of what follows the last.
 };
 

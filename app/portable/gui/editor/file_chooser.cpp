@@ -10,6 +10,7 @@
 #include "gui/basics/prose.h"
 #include "gui/basics/widgets.h"
 #include "gui/editor/caret.h"
+#include "gui/editor/line_field.h"
 #include "workbench/editing/letters.h"
 
 namespace tutor::gui {
@@ -45,11 +46,6 @@ void FileChooser::show(Purpose purpose, const fs::path& folder, const std::strin
     enter(folder);
 }
 
-void FileChooser::set_name(const std::string& name) {
-    name_ = workbench::TextBuffer(name);
-    name_.select({0, name.size()});
-}
-
 void FileChooser::enter(const fs::path& folder) {
     std::error_code error;
     const fs::path whole = fs::canonical(folder, error);
@@ -66,7 +62,7 @@ void FileChooser::enter(const fs::path& folder) {
     if (folder_ != folder_.root_path()) entries_.insert(entries_.begin(), {false, ".."});
     picked_.reset();
     must_reveal_ = true;
-    set_name(file_name_);
+    name_ = selected_line(file_name_);
 }
 
 void FileChooser::pick(std::size_t index) {
@@ -74,7 +70,7 @@ void FileChooser::pick(std::size_t index) {
     picked_ = index;
     must_reveal_ = true;
     to_replace_.reset();
-    set_name(entries_[index].name);
+    name_ = selected_line(entries_[index].name);
 }
 
 void FileChooser::accept() {
@@ -114,9 +110,8 @@ void FileChooser::take(const Input& input) {
         return;
     }
     const std::uint64_t before = name_.revision();
-    apply_input(name_, input);
+    apply_line_input(name_, input);
     if (name_.revision() == before) return;
-    name_.replace_text(replace_all(name_.text(), "\n", ""));
     if (purpose_ == Purpose::save && !contains(name_.text(), "/") && name_.text().ends_with(".cu"))
         file_name_ = name_.text();
     picked_.reset();
@@ -150,37 +145,13 @@ void FileChooser::draw_list(const Canvas& canvas, const Rect& rect) {
     if (purpose_ == Purpose::open || !entries_[*clicked].is_file) accept();
 }
 
-void FileChooser::draw_name(const Canvas& canvas, const Rect& rect) const {
-    const Theme& theme = canvas.theme();
-    canvas.fill(rect, theme.raised, 5);
-    canvas.outline(rect, theme.accent.ink, 5);
-    const Rect inner = rect.inset(8, 5);
-    const Pen pen{Face::mono, normal_text, theme.text};
-    const std::string_view text = name_.text();
-    if (text.empty())
-        canvas.text(inner.inset(3, 0), "Type a name or a path", {Face::sans, normal_text, theme.muted});
-    const workbench::TextSelection selection = name_.selection();
-    std::size_t start = 0;
-    const auto x_of = [&](std::size_t at) {
-        return inner.x +
-               std::min(inner.width, canvas.width_of(text.substr(start, std::max(at, start) - start), pen));
-    };
-    while (start < selection.caret && x_of(selection.caret) > inner.right() - 20)
-        start = workbench::next_letter(text, start);
-    canvas.fill(
-        {x_of(selection.begin()), inner.y, x_of(selection.end()) - x_of(selection.begin()), inner.height},
-        theme.accent.ink.faded(0.3F));
-    canvas.text(inner, text.substr(start), pen);
-    canvas.fill({x_of(selection.caret) - 1, inner.y, 2, inner.height}, theme.text);
-}
-
 void FileChooser::draw_foot(const Canvas& canvas, Rect rect) {
     const char* action = to_replace_ ? "Replace (Y)" : purpose_ == Purpose::open ? "Open" : "Save";
     if (text_button(canvas, rect.cut_right(96), action, {.primary = true})) accept();
     rect.cut_right(6);
     if (text_button(canvas, rect.cut_right(76), to_replace_ ? "Keep (N)" : "Cancel")) cancel();
     rect.cut_right(10);
-    if (!to_replace_) return draw_name(canvas, rect);
+    if (!to_replace_) return draw_line_field(canvas, rect, name_, "Type a name or a path");
     const Pen pen{Face::sans_bold, normal_text, canvas.theme().warning.ink};
     const std::string question = fmt::format("{} exists. Replace it?", to_replace_->filename().string());
     canvas.text(rect, tail_that_fits(canvas, question, rect.width, pen), pen);

@@ -34,12 +34,10 @@ private:
     };
 
     void enter(const std::filesystem::path& folder);
-    void set_name(const std::string& name);
     void pick(std::size_t index);
     void accept();
     void cancel();
     void draw_list(const Canvas& canvas, const Rect& rect);
-    void draw_name(const Canvas& canvas, const Rect& rect) const;
     void draw_foot(const Canvas& canvas, Rect rect);
 
     Purpose purpose_ = Purpose::open;

@@ -106,11 +106,13 @@ private:
             array_.cells() == 1 ? array_.caption
                                 : fmt::format("{}, {}{}", array_.caption, is_cut ? "part of " : "", shape);
         const Pen pen{Face::sans, small_text, theme_.muted};
-        canvas_.text(line,
-                     canvas_.width_of(caption, pen) <= line.width ? caption
-                     : is_cut                                     ? "part of " + shape
-                                                                  : caption.substr(0, caption.find(',')),
-                     pen);
+        for (const std::string& words :
+             {caption, is_cut ? "part of " + shape : caption.substr(0, caption.find(',')),
+              is_cut ? "part" : std::string()}) {
+            if (canvas_.width_of(words, pen) > line.width) continue;
+            canvas_.text(line, words, pen);
+            break;
+        }
         if (touch.hovered)
             result.tip =
                 fmt::format("{}: {}. Click to see it alone, or with the others (A).", array_.name, caption);

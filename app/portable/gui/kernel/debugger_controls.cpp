@@ -19,7 +19,9 @@ void DebuggerControls::move(const kernel::Move& move) {
     navigation_.move_in_kernel(move);
 }
 
-std::string DebuggerControls::draw_variables(const Canvas& canvas, Rect& body) {
+std::string DebuggerControls::draw_variables(const Canvas& window, Rect& room, float zoom) {
+    const Canvas canvas = window.moved({room.x, room.y}, zoom);
+    Rect body{0, 0, room.width / zoom, room.height / zoom};
     const kernel::Debugger& debugger = navigation_.kernel()->debugger();
     const Rect whole = body;
     const float wanted =
@@ -29,6 +31,7 @@ std::string DebuggerControls::draw_variables(const Canvas& canvas, Rect& body) {
     if (const auto dragged = splitter(canvas, "variables", body.cut_bottom(panel_gap)))
         height_ = std::round(std::clamp(whole.bottom() - dragged->y - panel_gap / 2, 100.F,
                                         std::max(100.F, whole.height - 200)));
+    room.height = body.height * zoom;
     draw_card(canvas, card);
     Rect rest = card.inset(panel_padding - 2, 0);
     rest.cut_bottom(4);
@@ -40,8 +43,8 @@ std::string DebuggerControls::draw_variables(const Canvas& canvas, Rect& body) {
     return picker_.take_complaint();
 }
 
-void DebuggerControls::draw_bar(const Canvas& canvas, const Rect& rect) {
-    const StepRequest request = steps_.draw(canvas, rect, navigation_.kernel()->debugger());
+void DebuggerControls::draw_bar(const Canvas& canvas, const Rect& rect, bool leads) {
+    const StepRequest request = steps_.draw(canvas, rect, navigation_.kernel()->debugger(), leads);
     if (request.move) navigation_.move_in_kernel(*request.move);
     if (request.leave) navigation_.leave_kernel();
 }

@@ -33,17 +33,26 @@ void draw_explanations(const Canvas& canvas, Rect rect, std::span<const kernel::
     for (; !explanations.empty() && (explanations.size() == 1 || rect.height >= 2 * explanation_height);
          explanations = explanations.subspan(1))
         draw_explanation(canvas, rect.cut_top(explanation_height), explanations.front());
+    const Pen pen{Face::mono, small_text, canvas.theme().text};
     std::string brief;
+    std::size_t left_out = 0;
     std::string whole;
     for (const kernel::Explanation& explanation : explanations) {
-        brief += fmt::format("{}{} {}", brief.empty() ? "" : " · ", explanation.stages.back(),
-                             kernel::outcome_text(explanation));
+        const std::string longer = fmt::format("{}{}{} {}", brief, brief.empty() ? "" : " · ",
+                                               explanation.stages.back(), kernel::outcome_text(explanation));
+        const bool is_last = &explanation == &explanations.back();
+        if (brief.empty() ||
+            (left_out == 0 && canvas.width_of(longer + (is_last ? "" : " · 0 more"), pen) <= rect.width)) {
+            brief = longer;
+        } else {
+            ++left_out;
+        }
         whole += fmt::format("{}{}  {}", whole.empty() ? "" : "\n", kernel::stages_text(explanation),
                              kernel::outcome_text(explanation));
     }
     if (brief.empty()) return;
     const Rect line = rect.cut_top(explanation_height);
-    canvas.text(line, brief, {Face::mono, small_text, canvas.theme().text});
+    canvas.text(line, left_out == 0 ? brief : fmt::format("{} · {} more", brief, left_out), pen);
     if (canvas.is_hovered(line)) show_tooltip(canvas, whole);
 }
 

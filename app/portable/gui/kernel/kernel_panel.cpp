@@ -135,7 +135,8 @@ PanelRequest KernelPanel::draw(const Canvas& window, const Rect& rect, const Pan
     line.cut_right(input.corner_width);
     draw_tabs(canvas.named("kernel tabs"), line, navigation);
     if (tab_ == Tab::question)
-        return draw_question_tab(canvas, line, body.inset(1 - panel_padding, 0), *navigation.question());
+        return draw_question_tab(canvas, line, body.inset(1 - panel_padding, 0), *navigation.question(),
+                                 input.question_zoom());
 
     PanelRequest request;
     if (tab_ == Tab::accesses && accesses_.has_cell()) {

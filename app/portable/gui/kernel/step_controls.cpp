@@ -103,7 +103,7 @@ std::optional<kernel::Move> StepControls::draw_progress(const Canvas& canvas, Re
                                    : std::optional<kernel::Move>(kernel::GoToStop{stepper.thread(), stop});
 }
 
-StepRequest StepControls::draw(const Canvas& window, Rect row, const kernel::Debugger& debugger) {
+StepRequest StepControls::draw(const Canvas& window, Rect row, const kernel::Debugger& debugger, bool leads) {
     const Canvas canvas = window.named("steps");
     const kernel::Stepper& stepper = debugger.stepper();
     list_stops(debugger);
@@ -118,7 +118,7 @@ StepRequest StepControls::draw(const Canvas& window, Rect row, const kernel::Deb
         request.move = TakeStep{.direction = backwards};
     row.cut_left(4);
     if (icon_button(canvas, row.cut_left(52), Icon::right, "step forward",
-                    {has_next, true, "Next line (Right)"}))
+                    {has_next, leads, "Next line (Right)"}))
         request.move = TakeStep{};
     row.cut_left(12);
     if (auto move = draw_step_buttons(canvas, row)) request.move = move;

@@ -15,7 +15,8 @@ struct StepRequest {
 
 class StepControls {
 public:
-    StepRequest draw(const Canvas& window, Rect row, const kernel::Debugger& debugger);
+    /// `leads`: its arrow is the way on, there being no lesson's Next beside it.
+    StepRequest draw(const Canvas& window, Rect row, const kernel::Debugger& debugger, bool leads);
 
     void play_or_pause();
     void pause() { playing_ = false; }

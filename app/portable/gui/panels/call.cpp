@@ -26,6 +26,22 @@ void draw_outcome(const Canvas& canvas, Rect& line, std::string_view text, bool 
     line.cut_left(canvas.text(line, text, {Face::sans_bold, normal_text, ink}) + 10);
 }
 
+constexpr float least_call_height = 54;
+constexpr float call_line_height = 24;
+constexpr Pen small_call_pen{Face::mono_bold, small_text};
+constexpr Pen small_meaning_pen{Face::sans, small_text};
+constexpr std::size_t most_calls_measured = 100;
+
+/// What a long call, and a long meaning of its result, add by wrapping onto one more line each.
+std::pair<float, float> extra_heights(const Canvas& canvas, float width, const Trace& trace,
+                                      const Step& step) {
+    const float outcome = canvas.width_of(result_text(step), {Face::sans_bold, normal_text}) + 29;
+    const bool call_wraps = canvas.width_of(picture::call_text(trace, step), small_call_pen) > width;
+    const bool meaning_wraps =
+        outcome + canvas.width_of(picture::meaning_text(step), small_meaning_pen) > width;
+    return {call_wraps ? 14.F : 0.F, meaning_wraps ? 16.F : 0.F};
+}
+
 struct Notice {
     std::string text;
     Severity severity;
@@ -55,12 +71,22 @@ bool nothing_ran(const Trace& trace) {
     return kind == Ending::Kind::not_compiled || (kind == Ending::Kind::unavailable && trace.steps.empty());
 }
 
+float call_height(const Canvas& window, float width, const Trace& trace) {
+    float extra = 0;
+    for (const Step& step : std::span(trace.steps).first(std::min(trace.steps.size(), most_calls_measured))) {
+        const auto [call, meaning] = extra_heights(window, width - 2 * panel_padding, trace, step);
+        extra = std::max(extra, call + meaning);
+    }
+    return least_call_height + extra;
+}
+
 void draw_call(const Canvas& window, const Rect& rect, const Trace& trace, const Position& position) {
     const Canvas canvas = window.named("call");
     const Theme& theme = canvas.theme();
     const Pen plain{Face::sans, normal_text, theme.muted};
     Rect second = rect.inset(panel_padding, 4);
-    const Rect first = second.cut_top(24);
+    const Rect first = second.cut_top(call_line_height);
+    second.height = least_call_height - call_line_height - 8;
     if (position.step < 0) {
         canvas.text(first, "Before the first CUDA call", {Face::sans_bold, large_text, theme.text});
         canvas.text(second, "Step forward to make it.", plain);
@@ -79,11 +105,21 @@ void draw_call(const Canvas& window, const Rect& rect, const Trace& trace, const
         const std::string call = picture::call_text(trace, step);
         Pen pen{Face::mono_bold, large_text, theme.text};
         if (canvas.width_of(call, pen) > first.width) pen.size = small_text;
-        canvas.text(first, call, pen);
-        if (canvas.width_of(call, pen) > first.width && canvas.is_hovered(first)) show_tooltip(canvas, call);
+        const auto [call_extra, meaning_extra] = extra_heights(canvas, first.width, trace, step);
+        const bool has_room = least_call_height + call_extra + meaning_extra <= rect.height;
+        if (has_room && call_extra > 0 &&
+            wrapped_height(canvas, first.width, call, pen) <= 2 * line_spacing(pen.size)) {
+            draw_wrapped(canvas, {first.x, first.y + 1}, first.width, call, pen);
+            second.y += call_extra;
+        } else {
+            canvas.text(first, call, pen);
+            if (call_extra > 0 && canvas.is_hovered(first)) show_tooltip(canvas, call);
+        }
         draw_outcome(canvas, second, result_text(step), has_failed(step));
         const Pen small{Face::sans, small_text, theme.muted};
         const std::string meaning = picture::meaning_text(step);
+        if (has_room && meaning_extra > 0)
+            second = {first.x, second.y + meaning_extra + 2, first.width, second.height};
         const Pen& fitting = canvas.width_of(meaning, plain) <= second.width ? plain : small;
         if (canvas.width_of(meaning, fitting) > second.width && canvas.is_hovered(second))
             show_tooltip(canvas, meaning);

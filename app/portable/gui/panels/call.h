@@ -11,7 +11,8 @@ using picture::ending_text;
 using picture::EndingText;
 using picture::result_text;
 
-constexpr float call_height = 54;
+/// The same for every step of the trace, so that what is below stays put.
+float call_height(const Canvas& window, float width, const Trace& trace);
 
 bool nothing_ran(const Trace& trace);
 

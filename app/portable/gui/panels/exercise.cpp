@@ -26,8 +26,7 @@ std::vector<course::MarkdownBlock> task_and_hints(const workbench::ExerciseState
     std::string markdown;
     for (int hint = hints_shown(state); hint > 0; --hint)
         markdown += fmt::format("**Hint {}.** {}\n\n", hint, state.exercise()->hints[hint - 1]);
-    return course::parse_markdown(markdown + state.exercise()->task + "\n\n" +
-                                  state.exercise()->requirement_text);
+    return course::parse_markdown(markdown + task_with_requirements(*state.exercise()));
 }
 
 /// With spaces alone, "8 320" would read as one number.
@@ -43,7 +42,12 @@ std::string verdict_text(const workbench::ExerciseState& state) {
         return fmt::format("Solved: it is right on all {} inputs.", verdict->inputs_passed);
     if (verdict->kind == Verdict::Kind::not_judged) return "It could not be judged. " + verdict->reason;
     const std::string input = input_text(verdict->arguments);
-    return "Not yet. " + verdict->reason + (input.empty() ? "" : " Input: " + input);
+    const course::MarkedPart total = total_of(verdict->parts);
+    const std::string marks = state.exercise()->marks && total.out_of > 0
+                                  ? fmt::format(": {} of {} marks", course::marks_text(total.marks),
+                                                course::marks_text(total.out_of))
+                                  : "";
+    return fmt::format("Not yet{}. {}{}", marks, verdict->reason, input.empty() ? "" : " Input: " + input);
 }
 
 float verdict_height(const Canvas& canvas, float width, const std::string& text) {

@@ -92,6 +92,8 @@ constexpr auto key_list = std::to_array<std::pair<const char*, const char*>>({
     {"E, Esc", "Edit the program, stop editing"},
     {"Ctrl and Enter", "Run your edit"},
     {"Ctrl and D, R", "Show its diff, reset it"},
+    {"Ctrl and F, H, G", "Find, replace, go to a line"},
+    {"Ctrl and /", "Comment lines out, or back in"},
     {"Ctrl and O, S", "Open a file, save it"},
     {"S", "Save this step for a slide"},
     {"A", "Show all host variables"},
@@ -210,9 +212,10 @@ std::optional<bool> draw_trust_question(const Canvas& window, const Rect& room,
                                         const std::filesystem::path& folder) {
     const Canvas canvas = window.named("trust");
     const Pen pen{Face::sans, large_text, canvas.theme().text};
-    const std::string text = folder.string() +
-                             "\n\nA lesson is a program. It runs on this computer and can do whatever you "
-                             "can. If you trust this folder, you will not be asked about it again.";
+    const std::string text =
+        folder.string() +
+        "\n\nA lesson or an exercise is a program. It runs on this computer and can do whatever you "
+        "can. If you trust this folder, you will not be asked about it again.";
     const float width = std::min(room.width, 620.F);
     const Rect card{room.centre().x - width / 2, room.y + room.height / 6, width,
                     wrapped_height(canvas, width - 48, text, pen) + 134};

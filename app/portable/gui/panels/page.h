@@ -12,6 +12,7 @@ struct PageView {
     int page = 0;
     const std::vector<course::MarkdownBlock>& text;
     const course::Lesson* next = nullptr;
+    bool has_buttons = true;
 };
 
 /// What it takes to show the whole page.

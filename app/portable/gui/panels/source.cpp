@@ -1,11 +1,13 @@
 #include "gui/panels/source.h"
 
 #include <fmt/core.h>
+#include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "course/excerpt.h"
 #include "gui/basics/widgets.h"
 #include "workbench/nvcc_advice.h"
 
@@ -160,6 +162,24 @@ void SourcePanel::reveal_focus(const ScrollArea& area, float height) const {
     area.reveal(top - margin, bottom + margin);
 }
 
+std::vector<course::Fold> SourcePanel::folds_for(const SourceView& view, const CodeMarks& marks,
+                                                 float height) {
+    const std::pair wanted(view.sources[file_].text, view.folding);
+    if (outlined_ != wanted) outline_ = course::outline_of(wanted.first, wanted.second);
+    outlined_ = wanted;
+    course::ExcerptWish wish{.focus = view.focus.file == file_ ? view.focus.line : 0,
+                             .lines = view.spoken_of,
+                             .kernel = view.kernel,
+                             .heights = code_view_.line_heights(),
+                             .rows = static_cast<int>(height / code_row_height)};
+    for (const LineMark& mark : marks.marks) wish.lines.push_back(mark.where.line);
+    wish.lines.insert(wish.lines.end(), view.changed_lines.begin(), view.changed_lines.end());
+    // Inside a kernel the lines must stay put from step to step, so there the view only scrolls.
+    if (view.is_excerpt && !view.is_stepping) return excerpt_folds(wanted.first, outline_, wish);
+    wish.lines.push_back(marks.current);
+    return folds_sparing(outline_.folds, wish.lines);
+}
+
 void SourcePanel::draw_tip(const Canvas& canvas, const SourceView& view) const {
     const auto under = view.explain ? code_view_.ran_byte_at(canvas.pointer()) : std::nullopt;
     const std::optional<SourceTip> tip =
@@ -173,7 +193,8 @@ std::optional<Location> SourcePanel::draw_body(const Canvas& window, Rect body, 
     const Canvas canvas = window.named("source");
     if (view.sources.empty() && !view.document) return std::nullopt;
     const bool follows = follow_focus(view);
-    if (view.sources.size() > 1) draw_files(canvas, body.cut_top(28).inset(panel_padding - 1, 2), view);
+    if (view.sources.size() > 1 && (!view.is_excerpt || file_ != 0))
+        draw_files(canvas, body.cut_top(28).inset(panel_padding - 1, 2), view);
     workbench::Document* document = file_ == view.document_file ? view.document : nullptr;
     const std::string_view ran = view.sources.empty() ? std::string_view() : view.sources[file_].text;
     const float width = body.width - scrollbar_width;
@@ -184,6 +205,13 @@ std::optional<Location> SourcePanel::draw_body(const Canvas& window, Rect body, 
                    document ? CodeTexts{document->text(), ran, document->saved_text(), view.shows_diff}
                             : CodeTexts{ran, ran, ran},
                    messages, needing_tags(marks.marks, messages));
+    // Not while a button is down: the click that starts an edit must end on the line where it began.
+    const bool was_folded = is_folded_;
+    is_folded_ = (view.is_excerpt || view.folding != course::Folding{}) && file_ == 0 && !ran.empty() &&
+                 messages.empty() && !(document && (document->is_edited() || document->text() != ran)) &&
+                 (!is_editing() || (was_folded && ImGui::IsMouseDown(0)));
+    if (is_folded_) code_view_.fold(canvas, folds_for(view, marks, body.height));
+    if (was_folded && !is_folded_ && is_editing()) caret_.show();
 
     // Whole rows, so that scrolling to a line cuts none in half.
     body.height = std::max(1.F, std::floor(body.height / code_row_height)) * code_row_height;
@@ -191,7 +219,7 @@ std::optional<Location> SourcePanel::draw_body(const Canvas& window, Rect body, 
     area.set_length(code_view_.height());
     // ImGui scrolls no further than the content reached in the frame before.
     const bool again = std::exchange(has_just_followed_, follows);
-    const bool resized = std::exchange(view_height_, body.height) != body.height;
+    const bool resized = std::exchange(view_height_, body.height) != body.height || was_folded != is_folded_;
     if (follows || again || (resized && !is_editing())) reveal_focus(area, body.height);
     Rect text{0, 0, width, std::max(code_view_.height(), body.height) - 2};
     const bool clicks_edit = document && (!view.is_stepping || is_editing());
@@ -200,6 +228,7 @@ std::optional<Location> SourcePanel::draw_body(const Canvas& window, Rect body, 
 
     if (file_ == 0 && !(document && document->is_edited())) marks.changed_lines = view.changed_lines;
     if (document && is_editing()) marks.selection = document->buffer().selection();
+    if (document) marks.matches = view.matches;
     code_view_.draw(area.canvas(), area.view_start(), area.view_end(), marks);
     if (touch.hovered) draw_tip(area.canvas(), view);
     const int line = touch.clicked ? code_view_.ran_line_at(area.canvas().pointer().y) : 0;

@@ -31,6 +31,11 @@ struct SourceView {
     bool shows_diff = false;
     bool is_stepping =
         false;  ///< Inside a kernel. A click anywhere on a line then goes to it, and starts no edit.
+    course::Folding folding;
+    bool is_excerpt = false;     ///< Only what fits is shown: course::excerpt_folds chooses it.
+    std::vector<int> spoken_of;  ///< Lines of the main file that the page talks about.
+    std::string kernel;          ///< The one that an excerpt shows.
+    std::span<const workbench::TextSelection> matches;
     /// If set, it is asked about the byte under the pointer.
     std::function<std::optional<SourceTip>(Location, std::size_t)> explain;
 };
@@ -49,6 +54,8 @@ public:
     bool is_editing() const { return caret_.is_active(); }
     void start_editing();
     void stop_editing() { caret_.stop(); }
+    /// Edits with the caret where it is, and scrolls to it.
+    void show_caret() { caret_.show(); }
     /// While editing. False if the input is not the editor's.
     bool take(const Input& input, workbench::Document& document) {
         return caret_.take(input, document, code_view_.columns());
@@ -57,6 +64,7 @@ public:
 private:
     void draw_files(const Canvas& canvas, Rect line, const SourceView& view);
     bool follow_focus(const SourceView& view);
+    std::vector<course::Fold> folds_for(const SourceView& view, const CodeMarks& marks, float height);
     void draw_tip(const Canvas& canvas, const SourceView& view) const;
     void reveal_focus(const ScrollArea& area, float height) const;
 
@@ -66,6 +74,9 @@ private:
     std::string ran_text_;  ///< Of the file that is shown, as it last ran.
     CodeView code_view_;
     Caret caret_;
+    std::pair<std::string, course::Folding> outlined_;  ///< What `outline_` is of.
+    course::Outline outline_;
+    bool is_folded_ = false;
     Location focus_;
     bool has_just_followed_ = false;
     float view_height_ = 0;

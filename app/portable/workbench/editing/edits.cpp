@@ -1,6 +1,7 @@
 #include "workbench/editing/edits.h"
 
 #include <array>
+#include <functional>
 
 #include "base/text.h"
 #include "workbench/editing/letters.h"
@@ -38,29 +39,49 @@ std::optional<std::size_t> open_brace_before(std::string_view text, std::size_t 
     return std::nullopt;
 }
 
-/// Rewrites each line that the selection touches, as one change. The selection keeps to its text.
-void shift_lines(TextBuffer& buffer, bool inwards) {
+/// From the start of the first line that the selection touches to the end of the last.
+TextSelection selected_lines(const TextBuffer& buffer) {
+    const TextSelection selection = buffer.selection();
+    return {line_start(buffer.text(), selection.begin()),
+            line_end(buffer.text(), selection.end() - (selection.empty() ? 0 : 1))};
+}
+
+struct LineChange {
+    std::size_t at = 0;  ///< In the line.
+    std::size_t removed = 0;
+    std::string_view added;
+};
+
+/// Rewrites each of those lines, as one change. The selection keeps to its text.
+void change_lines(TextBuffer& buffer, const std::function<LineChange(std::string_view line)>& change_for) {
     const std::string_view text = buffer.text();
     const TextSelection old = buffer.selection();
-    const std::string unit = indent_unit(text);
-    const TextSelection range{line_start(text, old.begin()),
-                              line_end(text, old.end() - (old.empty() ? 0 : 1))};
+    const TextSelection range = selected_lines(buffer);
     TextSelection moved = old;
     std::string lines;
     for (std::size_t start = range.begin(), end = 0; start <= range.end(); start = end + 1) {
         end = line_end(text, start);
-        const std::string_view blanks = indentation(text, start);
-        const std::size_t level = unit == "\t" ? tab_width : unit.size();
-        const std::size_t spaces = std::min({blanks.find('\t'), blanks.size(), level});
-        const std::size_t removed = inwards ? 0 : blanks.starts_with('\t') ? 1 : spaces;
-        const std::string added = inwards && end > start ? unit : "";
+        const std::string_view line = text.substr(start, end - start);
+        const auto [at, removed, added] = change_for(line);
         for (const auto place : {&TextSelection::anchor, &TextSelection::caret}) {
-            if (old.*place > start) moved.*place += added.size() - std::min(removed, old.*place - start);
+            if (old.*place > start + at)
+                moved.*place += added.size() - std::min(removed, old.*place - start - at);
         }
-        lines.append(added).append(text.substr(start + removed, end - start - removed));
+        lines.append(line.substr(0, at)).append(added).append(line.substr(at + removed));
         if (end < range.end()) lines += '\n';
     }
     buffer.replace(range, lines, EditKind::single, moved);
+}
+
+void shift_lines(TextBuffer& buffer, bool inwards) {
+    const std::string unit = indent_unit(buffer.text());
+    change_lines(buffer, [&](std::string_view line) -> LineChange {
+        if (inwards) return {.added = line.empty() ? std::string_view() : unit};
+        const std::string_view blanks = indentation(line, 0);
+        const std::size_t level = unit == "\t" ? tab_width : unit.size();
+        return {.removed =
+                    blanks.starts_with('\t') ? 1 : std::min({blanks.find('\t'), blanks.size(), level})};
+    });
 }
 
 }  // namespace
@@ -140,6 +161,31 @@ void indent(TextBuffer& buffer) {
     const std::string unit = indent_unit(buffer.text());
     const std::size_t column = line_before(buffer.text(), buffer.selection().begin()).size();
     buffer.replace(buffer.selection(), unit.substr(column % unit.size()), EditKind::typing);
+}
+
+void toggle_comment(TextBuffer& buffer) {
+    const TextSelection range = selected_lines(buffer);
+    bool all_are_comments = true;
+    std::size_t margin = std::string_view::npos;
+    for (const std::string_view line :
+         split_lines(std::string_view(buffer.text()).substr(range.begin(), range.end() - range.begin()))) {
+        if (trim(line).empty()) continue;
+        margin = std::min(margin, indentation(line, 0).size());
+        all_are_comments = all_are_comments && line.substr(indentation(line, 0).size()).starts_with("//");
+    }
+    change_lines(buffer, [&](std::string_view line) -> LineChange {
+        if (trim(line).empty()) return {};
+        if (!all_are_comments) return {.at = margin, .added = "// "};
+        const std::size_t at = indentation(line, 0).size();
+        return {at, line.substr(at).starts_with("// ") ? 3U : 2U};
+    });
+}
+
+void go_to_line(TextBuffer& buffer, int line) {
+    const std::string_view text = buffer.text();
+    std::size_t start = 0;
+    for (; line > 1 && line_end(text, start) < text.size(); --line) start = line_end(text, start) + 1;
+    place_caret(buffer, start + indentation(text, start).size(), false);
 }
 
 void outdent(TextBuffer& buffer) {

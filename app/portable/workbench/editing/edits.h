@@ -24,6 +24,12 @@ void erase(TextBuffer& buffer, Motion motion);
 void indent(TextBuffer& buffer);
 void outdent(TextBuffer& buffer);
 
+/// Puts `//` before each line that the selection touches, or takes it away if all have one.
+void toggle_comment(TextBuffer& buffer);
+
+/// To the start of its code. Lines count from 1, and one past the end is the last.
+void go_to_line(TextBuffer& buffer, int line);
+
 /// One level of indentation, as this text writes it.
 std::string indent_unit(std::string_view text);
 
