@@ -148,9 +148,11 @@ void Details::next_tab(const workbench::Workbench& bench) {
     tab_ = static_cast<Tab>((static_cast<int>(tab_) + 1) % (bench.navigation().question() ? 5 : 4));
 }
 
-void Details::follow(const PanelInput& input) {
+void Details::follow(const Canvas& window, const Rect& column, const PanelInput& input) {
     const workbench::Workbench& bench = input.bench;
-    question_zoom_ = input.question_zoom();
+    const workbench::QuestionState* asked = bench.navigation().question();
+    const Rect half{0, 0, column.width - 2, column.height / 2 - tabs_height - 3 * details_foot};
+    question_zoom_ = input.presenting && asked ? presenters_question_zoom(window, half, *asked) : 1;
     const Trace& trace = *bench.result()->trace;
     const Tab suggested = suggested_tab(bench, trace);
     // While a run is unfinished, keep the tab that the user chose.

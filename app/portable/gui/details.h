@@ -17,7 +17,7 @@ public:
     enum class Tab { values, output, findings, compiler, question };
 
     /// First in each frame. `bench` has a result.
-    void follow(const PanelInput& input);
+    void follow(const Canvas& window, const Rect& column, const PanelInput& input);
     /// Shows this buffer's values until another trace has no such buffer.
     void compare(const Trace& trace, RegionId id);
 

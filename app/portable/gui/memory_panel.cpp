@@ -28,7 +28,7 @@ void MemoryPanel::take_letter(char letter, const workbench::Workbench& bench) {
 PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const PanelInput& input) {
     const workbench::Workbench& bench = input.bench;
     const Trace& trace = *bench.result()->trace;
-    details_.follow(input);
+    details_.follow(window, rect, input);
     const auto selected = bench.navigation().selected_finding();
     const PictureInput view{*bench.result(),
                             bench.position(),
@@ -45,10 +45,8 @@ PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const Pan
         details_height_.value_or(tab == Details::Tab::question ? question_room : Details::least_height());
     const bool explaining = tab != Details::Tab::values && tab != Details::Tab::output && !details_height_;
     const float asked = details_.wanted_height(window, rect.width, bench, false);
-    const float due = std::min(details_.wanted_height(window, rect.width, bench, true),
-                               room * (!explaining                     ? 0.3F
-                                       : tab == Details::Tab::question ? 0.5F * input.question_zoom()
-                                                                       : 0.5F));
+    const float due =
+        std::min(details_.wanted_height(window, rect.width, bench, true), room * (explaining ? 0.5F : 0.3F));
     const float most_for_picture = room - (explaining ? std::max(least, due) : least);
     const float spare = room - view_.prepare(window, rect.width, most_for_picture, view);
     const float wanted = std::min(asked, std::max(spare, due));

@@ -30,15 +30,10 @@ struct PanelRequest {
     std::optional<Edit> edit;  ///< A finding's, to be applied.
 };
 
-/// How much larger a question's type is than the rest of a presenter's panel.
-constexpr float presenters_question_zoom = 11.F / 9;
-
 struct PanelInput {
     const workbench::Workbench& bench;  ///< It has a result.
     bool presenting = false;
     float corner_width = 0;  ///< To be left free at the top right, for the switch between panels.
-
-    float question_zoom() const { return presenting ? presenters_question_zoom : 1; }
 };
 
 class RunPanel {

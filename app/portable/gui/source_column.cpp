@@ -20,7 +20,7 @@ constexpr float least_source_height = 150;
 constexpr float presenters_source_zoom = 7.F / 6;
 /// A long page takes the first of these at which it leaves room for the source.
 constexpr std::array presenters_page_zooms{12.F / 9, 11.F / 9, 10.F / 9, 1.F};
-constexpr float presenters_page_share = 0.56F;
+constexpr float presenters_page_share = 0.6F;
 
 /// The kernel of this step's launch, or else of the next, or of the last.
 std::string kernel_near(const Trace& trace, const Position& position) {
@@ -121,7 +121,8 @@ void SourceColumn::draw_lesson_page(const Canvas& canvas, Rect& column, const wo
     editor_.draw_caveat(canvas, column);
     const float most = editor_.wants_room()
                            ? page_while_editing
-                           : std::max(column.height / 2, column.height - least_source_height - panel_gap);
+                           : std::max(column.height * (presenting ? presenters_page_share : 0.5F),
+                                      column.height - least_source_height - panel_gap);
     const Rect rect = page_rect_ = column.cut_top(std::min(page_height_, most));
     if (const auto page = draw_page(canvas.moved({rect.x, rect.y}, zoom),
                                     {0, 0, rect.width / zoom, rect.height / zoom}, view))

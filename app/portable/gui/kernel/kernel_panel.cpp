@@ -11,6 +11,7 @@
 #include "gui/kernel/explanations.h"
 #include "gui/kernel/finding_tab.h"
 #include "gui/kernel/grid_tab.h"
+#include "gui/panels/question.h"
 
 namespace tutor::gui {
 namespace {
@@ -135,8 +136,9 @@ PanelRequest KernelPanel::draw(const Canvas& window, const Rect& rect, const Pan
     line.cut_right(input.corner_width);
     draw_tabs(canvas.named("kernel tabs"), line, navigation);
     if (tab_ == Tab::question)
-        return draw_question_tab(canvas, line, body.inset(1 - panel_padding, 0), *navigation.question(),
-                                 input.question_zoom());
+        return draw_question_tab(
+            canvas, line, body.inset(1 - panel_padding, 0), *navigation.question(),
+            input.presenting ? presenters_question_zoom(canvas, body, *navigation.question()) : 1);
 
     PanelRequest request;
     if (tab_ == Tab::accesses && accesses_.has_cell()) {

@@ -92,6 +92,15 @@ float question_height(const Canvas& window, float width, const QuestionState& as
            blocks_height(window, width, reason_for(asked), normal_text);
 }
 
+float presenters_question_zoom(const Canvas& window, const Rect& room, QuestionState asked) {
+    asked.revealed = true;
+    for (const float zoom : {11.F / 9, 10.F / 9}) {
+        if (zoom * question_height(window.moved({}, zoom), room.width / zoom, asked) <= room.height)
+            return zoom;
+    }
+    return 1;
+}
+
 std::optional<std::size_t> draw_question(const Canvas& window, const Rect& rect, const QuestionState& asked) {
     ScrollArea area(window.named("question"), "question", rect);
     const Canvas& canvas = area.canvas();
