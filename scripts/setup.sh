@@ -140,6 +140,39 @@ install_nvcc() {
         "  bash <(curl -L https://micro.mamba.pm/install.sh)"
 }
 
+# Prints the name of the first program here that can make a conda environment.
+find_conda() {
+    local manager
+    for manager in micromamba mamba conda; do
+        if have "$manager"; then
+            printf '%s\n' "$manager"
+            return
+        fi
+    done
+    return 1
+}
+
+# conda_environment FOLDER PACKAGE...
+conda_environment() {
+    local manager
+    [[ ! -f $1/.complete ]] || return 0
+    manager=$(find_conda) || die "This needs ${*:2} from conda-forge. Paste this line, which installs micromamba," \
+        "and run this again in a new terminal:" "  bash <(curl -L https://micro.mamba.pm/install.sh)"
+    say "$manager will install ${*:2} in $1"
+    "$manager" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2 </dev/null ||
+        die "Could not install ${*:2}."
+    touch "$1/.complete"
+}
+
+# copy_mended_headers FOLDER: RapidJSON 1.1 and dtl 1.20 each have an assignment that nothing uses and that a recent
+# clang rejects, so it reads copies without them.
+copy_mended_headers() {
+    mkdir -p "$1"
+    cp -r "$(pkg-config --variable=includedir RapidJSON)"/{rapidjson,dtl} "$1"
+    sed -i 's/enableTrivial () const/enableTrivial ()/' "$1/dtl/Diff.hpp"
+    sed -i '/operator=(const GenericStringRef& rhs) {.*}/d' "$1/rapidjson/document.h"
+}
+
 # Sets CUDA_TUTOR_NVCC, so that the build and the app use the same one.
 require_nvcc() {
     if ! CUDA_TUTOR_NVCC=$(find_nvcc); then

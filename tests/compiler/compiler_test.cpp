@@ -8,7 +8,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "compiler/sources.h"
 #include "compiler/store.h"
 #include "compiler/tool.h"
 #include "compiler/toolkit.h"
@@ -208,7 +207,7 @@ TEST_F(Compiler, EveryWayOfSavingATextReadsAlike) {
     using namespace std::string_literals;
     for (const std::string& bytes :
          {"é€\nb\n"s, "\xEF\xBB\xBFé€\r\nb\r\n"s, "\xE9\x80\rb\r"s, "\xFF\xFE\xE9\0\xAC\x20\n\0b\0\n\0"s}) {
-        EXPECT_EQ(read_source(write("a.cu", bytes)), "é€\nb\n");
+        EXPECT_EQ(storage::read_source(write("a.cu", bytes)), "é€\nb\n");
     }
 }
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "compiler/sources.h"
+#include "compiler/compiler.h"
 #include "disk_storage/disk_storage.h"
 #include "gui/sample_bench.h"
 #include "local_engine/executor.h"

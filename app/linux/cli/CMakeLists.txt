@@ -1,5 +1,5 @@
 tutor_library(cli USES base trace views course engine workbench export system compiler launcher local_engine
-                       disk_storage desktop grading
+                       disk_storage desktop grading storage network server
               LIBRARIES CLI11::CLI11 PkgConfig::libelf EXCEPT main.cpp)
 # CLI11 is slow to optimise. Not -O0: the linker would give every caller those copies of std::string.
 target_compile_options(tutor_cli PRIVATE -O1)

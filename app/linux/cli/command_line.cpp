@@ -16,6 +16,7 @@
 #include "cli/commands.h"
 #include "desktop/window.h"
 #include "grading/submissions.h"
+#include "server/worker.h"
 #include "system/event_loop.h"
 #include "trace/nvcc_words.h"
 
@@ -99,6 +100,40 @@ void describe_teaching_commands(CLI::App& app, Options& options) {
     CLI::App& start = *app.add_subcommand("new", "Start a lesson or an exercise of your own");
     start.add_option("folder", options.target, "Where to put it")->required()->type_name("");
     start.add_flag("--exercise", options.new_exercise, "An exercise, not a lesson");
+}
+
+void add_listen_options(CLI::App& command, Options& options, const char* address, const char* port) {
+    command.add_option("--listen", options.serve.listen, address)->type_name("ADDRESS");
+    command.add_option("--port", options.serve.port, port)->type_name("N");
+}
+
+void describe_serve(CLI::App& app, Options& options) {
+    CLI::App& command =
+        *app.add_subcommand("serve", "Give a class the live app in their browsers, and let it vote");
+    command.add_option("folder", options.target, "Your own lessons and exercises, to serve beside the app's")
+        ->type_name("");
+    add_listen_options(command, options, "By default 127.0.0.1. Any other puts a token in the link",
+                       "By default 8080; 0 picks a free one");
+    command
+        .add_option("--public-url", options.serve.public_url, "Where a proxy such as nginx shows this server")
+        ->type_name("URL");
+    command.add_flag("--new-token", options.serve.renews_token, "Make new links, and end the old ones");
+    command.add_flag("--visitors-gpu", options.serve.visitors_get_gpu,
+                     "Let visitors' own programs use the real GPU");
+    command.add_option("-j,--jobs", options.jobs, "Compile and run this many visitors' programs at once")
+        ->check(CLI::Range(1, most_jobs).description(""))
+        ->type_name("N");
+    add_where_options(command, options);
+    add_limit_options(command, options);
+    command.get_option("--memory-limit")->default_str("1G");
+    command.get_option("--output-limit")->default_str("256K");
+
+    // What serve starts in a Slurm job. With no group, it is left out of the help.
+    app.add_subcommand("work")->group("")->add_option("idle-seconds", options.jobs)->required();
+
+    app.add_flag("--vote", options.serve.votes, "Let the class vote on each question, from their phones");
+    add_listen_options(app, options, "Where phones reach the window for votes; by default every address",
+                       "The port for that; by default a free one");
 }
 
 void describe_export(CLI::App& app, Options& options) {
@@ -210,6 +245,7 @@ void describe_commands(CLI::App& app, Options& options) {
 
     describe_teaching_commands(app, options);
     describe_export(app, options);
+    describe_serve(app, options);
     add_where_options(*app.add_subcommand("doctor", "Show what this machine has, and what it lacks"),
                       options);
 }
@@ -238,16 +274,19 @@ public:
 
     ~Interruption() {
         loop_.stop_thread();
-        if (signal_ == 0) return;
+        if (signal_ == 0 || is_expected_) return;
         std::fflush(stdout);
         std::raise(signal_);
     }
 
+    /// For a command that has no other way to end, and so has not failed.
+    void expect() { is_expected_ = true; }
     std::stop_token token() const { return stop_.get_token(); }
 
 private:
     std::stop_source stop_;
     int signal_ = 0;
+    bool is_expected_ = false;
     std::array<uv_signal_t, 3> watchers_{};
     EventLoop loop_{this};
 };
@@ -262,7 +301,9 @@ int show_window(const Options& options) {
                            .build = build_options_of(options),
                            .device = options.device,
                            .checks_every_block = options.checks_every_block,
-                           .arguments = options.arguments};
+                           .arguments = options.arguments,
+                           .class_options = {options.server, options.serve.listen.value_or("0.0.0.0"),
+                                             options.serve.port.value_or(0), options.serve.votes}};
     if (has_extension(options.target, ".json")) {
         window.trace_file = options.target;
     } else if (!options.target.empty()) {
@@ -285,6 +326,8 @@ int dispatch(const CLI::App& app, const Options& options) {
         throw UsageError(
             "only grade takes more than one --on; for Slurm behind a login node: --on ssh:HOST+slurm");
     if (app.get_subcommands().empty()) return show_window(options);
+    if (options.server) throw UsageError("only the window takes a class's link after --on");
+    if (app.got_subcommand("work")) return server::work_on_stdin(std::chrono::seconds(options.jobs));
     if (app.count("what") > 0) throw UsageError("the command comes first, as in: cuda-tutor run FILE.cu");
     // The commands that run one program are those that take --optimize.
     if (!options.arguments.empty() && app.get_subcommands()[0]->get_option_no_throw("--optimize") == nullptr)
@@ -292,7 +335,11 @@ int dispatch(const CLI::App& app, const Options& options) {
     if (app.got_subcommand("list")) return list_lessons(options);
 
     if (app.got_subcommand("new")) return start_lesson(options);
-    const Interruption interruption;
+    Interruption interruption;
+    if (app.got_subcommand("serve")) {
+        interruption.expect();
+        return serve_class(options, interruption.token());
+    }
     if (app.got_subcommand("step")) return step_through(options, interruption.token());
     if (app.got_subcommand("why")) return explain_value(options, interruption.token());
     if (app.got_subcommand("doctor")) return diagnose(options, interruption.token());

@@ -13,6 +13,7 @@
 #include "engine/job_queue.h"
 #include "local_engine/executor.h"
 #include "local_engine/jobs.h"
+#include "network/url.h"
 #include "trace/program.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
@@ -39,6 +40,15 @@ struct CostOptions {
     std::optional<std::int64_t> versus_launch;
 };
 
+struct ServeOptions {
+    std::optional<std::string> listen;
+    std::optional<std::uint16_t> port;
+    std::string public_url;
+    bool renews_token = false;
+    bool visitors_get_gpu = false;
+    bool votes = false;  ///< The window's own.
+};
+
 struct Options {
     std::string target;  ///< A lesson's id, a file or a folder.
     std::string work;    ///< An attempt at an exercise, or a folder of them.
@@ -47,6 +57,8 @@ struct Options {
     std::vector<std::string> on;     ///< As given to --on. resolve_where() makes `where` and `routes` of it.
     launcher::Route route_settings;  ///< What every route shares.
     std::vector<launcher::Route> routes;  ///< Only grade takes more than one.
+    std::optional<network::Url> server;   ///< Only the window takes one.
+    ServeOptions serve;
     int gpu_spares = engine::default_gpu_spares;
     int jobs = 0;  ///< How many submissions are graded at once on each route; 0 to choose.
     bool unconfined = false;
@@ -114,13 +126,16 @@ std::vector<std::string> check_exercise(const course::Exercise& exercise, engine
 void require_new_folder(const std::filesystem::path& folder);
 int grade_submissions(const Options& options, const std::stop_token& stop);
 int export_file(const Options& options, const std::stop_token& stop);
+/// Until it is stopped.
+int serve_class(const Options& options, const std::stop_token& stop);
 int diagnose(const Options& options, const std::stop_token& stop);
 
 /// Does what the words after the program's name ask for, and returns the exit code. Never throws.
 int run_command_line(std::vector<std::string> words);
 
 void add_where_options(CLI::App& command, Options& options);
-/// Those, and every limit.
+void add_limit_options(CLI::App& command, Options& options);
+/// Both, and the choice of a simulated device.
 void add_run_options(CLI::App& command, Options& options);
 
 /// After parsing, works out `where` and `routes`. Throws UsageError.

@@ -40,14 +40,7 @@ int hand_out(const Options& options, const std::stop_token& stop) {
     const course::Exercise exercise = exercise_with_solution(options);
     const fs::path folder = options.output;
     require_new_folder(folder);
-    const Build given = job_for({.file = exercise.broken, .origin = Origin::course}, options).build;
-    for (const SourceFile& source : given.sources) {
-        if (fs::equivalent(exercise.broken.parent_path() / source.name, exercise.solution))
-            throw UsageError(fmt::format("{} includes the solution", exercise.broken.string()));
-        if (source.name.starts_with("..") || fs::path(source.name).is_absolute())
-            throw UsageError(fmt::format("{} includes {}; move that into its folder first",
-                                         exercise.broken.string(), source.name));
-    }
+    const std::vector<SourceFile> given = engine::given_sources(exercise);
     engine::Executor executor(setup_for(options));
     if (const auto problems = check_exercise(exercise, executor, options, stop); !problems.empty()) {
         fmt::print(stderr, "cuda-tutor: {} was not handed out: {}\n", exercise.id, problems.front());
@@ -67,7 +60,7 @@ int hand_out(const Options& options, const std::stop_token& stop) {
     if (text.size() > options.input_limits.lesson_bytes)
         throw too_large("the copy, with the solution's output,",
                         {"lesson", options.input_limits.lesson_bytes});
-    for (const SourceFile& source : given.sources) write_file(folder / source.name, source.text);
+    for (const SourceFile& source : given) write_file(folder / source.name, source.text);
     write_file(folder / "exercise.toml", text);
     fmt::print(
         "{0} now holds the exercise with the right output for {1} inputs, and no solution. A student runs:\n"

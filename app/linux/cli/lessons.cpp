@@ -136,12 +136,10 @@ int list_lessons(const Options& options) {
 }
 
 int check_lessons(const Options& options, const std::stop_token& stop) {
-    const auto exercises = options.target.empty()
-                               ? std::vector<course::Exercise>()
-                               : course::load_exercises(options.target, options.input_limits);
-    const bool has_lessons =
-        exercises.empty() || !course::folders_holding(options.target, "lesson.toml").empty();
-    const course::Course course = has_lessons ? course_named(options) : course::Course();
+    const course::Material material = options.target.empty()
+                                          ? course::Material{course::load_course()}
+                                          : course::load_material(options.target, options.input_limits);
+    const course::Course& course = material.course;
     int exit_code = report_unreadable(course);
     engine::Executor executor(setup_for(options));
     JsonWriter json;
@@ -153,7 +151,7 @@ int check_lessons(const Options& options, const std::stop_token& stop) {
             if (!options.json) print_runs(lesson, runs);
             for (const CheckedRun& run : runs) write_run(json, lesson, run);
         }
-        for (const course::Exercise& exercise : exercises) {
+        for (const course::Exercise& exercise : material.exercises) {
             const std::vector<std::string> problems = check_exercise(exercise, executor, options, stop);
             if (!problems.empty()) exit_code = std::max(exit_code, exit_wrong);
             // Not in the JSON, whose released form has only lessons' runs.

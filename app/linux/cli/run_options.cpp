@@ -72,6 +72,59 @@ std::string size_word(std::uint64_t bytes) {
     return bytes % (1 << 30) == 0 ? fmt::format("{}G", bytes >> 30) : fmt::format("{}M", bytes >> 20);
 }
 
+launcher::Route route_for(const std::string& where, const launcher::Route& settings) try {
+    const auto named = launcher::parse_route(where);
+    if (!named) {
+        throw UsageError(fmt::format(
+            "--on takes auto, gpu, simulator, ssh:HOST, slurm, ssh:HOST+slurm or a class's link, not \"{}\"",
+            where));
+    }
+    launcher::Route route = settings;
+    route.ssh_host = named->ssh_host;
+    route.slurm = named->slurm;
+    // Now, and not once a window is open.
+    command_for(route, 0);
+    return route;
+} catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+}
+
+}  // namespace
+
+void add_where_options(CLI::App& command, Options& options) {
+    launcher::Route& route = options.route_settings;
+    constexpr const char* elsewhere = "Another machine";
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--on", [&options](const auto& words) { options.on = words; },
+            "auto (the GPU if there is one), gpu, simulator, ssh:HOST, slurm or ssh:HOST+slurm; for the "
+            "window also a class's link")
+        ->type_name("WHERE")
+        ->allow_extra_args(false);
+    const auto take_srun_options = [&route](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) {
+            for (const std::string_view word : split_words(text)) route.srun_options.emplace_back(word);
+        }
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--srun", take_srun_options,
+                                                       "Options for srun, as in --srun '-p gpu -t 90'")
+        ->type_name("OPTIONS")
+        ->allow_extra_args(false)
+        ->group(elsewhere);
+    command.add_option("--remote-prefix", route.prefix, "The folder there that holds bin/cuda-tutor")
+        ->type_name("FOLDER")
+        ->group(elsewhere);
+    const auto take_idle_limit = [&route](const std::string& text) {
+        route.idle_limit = std::chrono::seconds(amount_in("--idle-limit", text, false, most_seconds));
+    };
+    command
+        .add_option_function<std::string>("--idle-limit", take_idle_limit,
+                                          "End the runner there after this long without a run")
+        ->type_name("SECONDS")
+        ->group(elsewhere);
+}
+
 void add_limit_options(CLI::App& command, Options& options) {
     const auto add = [&](const std::string& flag, const char* description, const char* type,
                          const std::string& initial, const std::function<void(const std::string&)>& take) {
@@ -104,57 +157,6 @@ void add_limit_options(CLI::App& command, Options& options) {
         });
 }
 
-launcher::Route route_for(const std::string& where, const launcher::Route& settings) try {
-    const auto named = launcher::parse_route(where);
-    if (!named) {
-        throw UsageError(fmt::format(
-            "--on takes auto, gpu, simulator, ssh:HOST, slurm or ssh:HOST+slurm, not \"{}\"", where));
-    }
-    launcher::Route route = settings;
-    route.ssh_host = named->ssh_host;
-    route.slurm = named->slurm;
-    // Now, and not once a window is open.
-    command_for(route, 0);
-    return route;
-} catch (const std::invalid_argument& error) {
-    throw UsageError(error.what());
-}
-
-}  // namespace
-
-void add_where_options(CLI::App& command, Options& options) {
-    launcher::Route& route = options.route_settings;
-    constexpr const char* elsewhere = "Another machine";
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--on", [&options](const auto& words) { options.on = words; },
-            "auto (the GPU if there is one), gpu, simulator, ssh:HOST, slurm or ssh:HOST+slurm")
-        ->type_name("WHERE")
-        ->allow_extra_args(false);
-    const auto take_srun_options = [&route](const std::vector<std::string>& texts) {
-        for (const std::string& text : texts) {
-            for (const std::string_view word : split_words(text)) route.srun_options.emplace_back(word);
-        }
-    };
-    command
-        .add_option_function<std::vector<std::string>>("--srun", take_srun_options,
-                                                       "Options for srun, as in --srun '-p gpu -t 90'")
-        ->type_name("OPTIONS")
-        ->allow_extra_args(false)
-        ->group(elsewhere);
-    command.add_option("--remote-prefix", route.prefix, "The folder there that holds bin/cuda-tutor")
-        ->type_name("FOLDER")
-        ->group(elsewhere);
-    const auto take_idle_limit = [&route](const std::string& text) {
-        route.idle_limit = std::chrono::seconds(amount_in("--idle-limit", text, false, most_seconds));
-    };
-    command
-        .add_option_function<std::string>("--idle-limit", take_idle_limit,
-                                          "End the runner there after this long without a run")
-        ->type_name("SECONDS")
-        ->group(elsewhere);
-}
-
 void add_run_options(CLI::App& command, Options& options) {
     add_where_options(command, options);
     add_limit_options(command, options);
@@ -164,6 +166,9 @@ void add_run_options(CLI::App& command, Options& options) {
 void resolve_where(Options& options) {
     for (const std::string& typed : options.on) {
         const std::string where = lower_case(typed);
+        options.server = network::parse_url(typed);
+        if (options.server && options.on.size() > 1) throw UsageError("--on with a link takes no other --on");
+        if (options.server) continue;
         if (where != "auto" && where != "gpu" && where != "simulator") {
             options.routes.push_back(route_for(where == "slurm" ? where : typed, options.route_settings));
             continue;

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/shell_words.h"
-#include "compiler/sources.h"
+#include "compiler/compiler.h"
 #include "trace/nvcc_words.h"
 
 namespace tutor::compiler {
@@ -31,7 +31,7 @@ std::string text_of(const rapidjson::Value& entry, const char* name) {
 
 std::vector<CompileCommand> read_compile_commands(const fs::path& database) {
     rapidjson::Document json;
-    json.Parse<rapidjson::kParseIterativeFlag>(read_source(database, most_database_bytes).c_str());
+    json.Parse<rapidjson::kParseIterativeFlag>(storage::read_source(database, most_database_bytes).c_str());
     if (json.HasParseError() || !json.IsArray())
         throw BadSource(fmt::format("{} is no list of compile commands", database.string()));
     std::vector<CompileCommand> commands;
@@ -65,7 +65,7 @@ BuildOptions options_of(const CompileCommand& command, const fs::path& main_fold
     std::vector<std::string> words;
     for (auto word = command.words.begin(); word != command.words.end(); ++word) {
         if (*word == "--options-file" && word + 1 != command.words.end()) {
-            std::ranges::move(split_shell_words(read_source(command.folder / *++word)),
+            std::ranges::move(split_shell_words(storage::read_source(command.folder / *++word)),
                               std::back_inserter(words));
         } else {
             words.push_back(*word);

@@ -14,7 +14,6 @@
 #include "base/text.h"
 #include "compiler/build.h"
 #include "compiler/compile_commands.h"
-#include "compiler/sources.h"
 #include "compiler/store.h"
 #include "system/processes.h"
 #include "trace/nvcc_words.h"
@@ -57,7 +56,7 @@ std::string content_key(const BuildOrder& order) {
     for (const std::string& word : nvcc_words(order.options)) add(word);
     for (const SourceFile& source : order.sources) {
         const bool anonymous = &source == order.sources.data() && order.options.files.empty() &&
-                               !mentions_own_name(order.sources);
+                               !storage::mentions_own_name(order.sources);
         add(anonymous ? "" : source.name);
         add(source.text);
     }

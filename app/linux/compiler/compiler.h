@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "base/input_limits.h"
+#include "storage/sources.h"
 #include "trace/build.h"
 #include "trace/failure.h"
 
@@ -29,22 +29,7 @@ struct Conditions {
     CompileLimits limits;
 };
 
-/// A program on disk.
-struct Request {
-    std::filesystem::path file;
-    std::optional<std::string> text;   ///< Compiled in place of what the file holds: an unsaved edit.
-    std::vector<std::string> defines;  ///< "NAME=VALUE"
-    bool optimize = false;
-    std::uint64_t most_source_bytes = InputLimits{}.source_bytes;  ///< With the local files that it includes.
-    bool confined = false;  ///< Other people's code may include only what is in its own folder.
-
-    BuildOptions options;
-    UnsavedEdits other_edits;  ///< As `text`, for the program's other files.
-    /// With no options, those of a compile_commands.json that lists the file apply, unless it is confined.
-    Origin origin = Origin::user;
-
-    bool operator==(const Request&) const = default;
-};
+using Request = storage::SourceRequest;
 
 /// nvcc is needed and cannot run. The message says what to install.
 struct NoCompiler : std::runtime_error {

@@ -1,1 +1,2 @@
-tutor_library(desktop USES base trace views course workbench gui local_engine disk_storage LIBRARIES glad PkgConfig::glfw)
+tutor_library(desktop USES base trace views course workbench gui remote local_engine disk_storage network server
+              LIBRARIES glad PkgConfig::glfw)

@@ -23,17 +23,11 @@ Renderer::~Renderer() {
 }
 
 void Renderer::paint() {
-    const int uploaded = std::exchange(fonts_generation_, screen_.fonts_generation());
-    ImGui_ImplOpenGL3_NewFrame();  // The first call uploads the fonts itself.
-    if (uploaded >= 0 && uploaded != fonts_generation_) upload_fonts();
-    ImDrawData& data = *ImGui::GetDrawData();
-    point_at_fonts(data);
-    glViewport(0, 0, static_cast<GLsizei>(data.DisplaySize.x), static_cast<GLsizei>(data.DisplaySize.y));
-    const std::uint32_t backdrop = (screen_.settings().dark ? dark_theme() : light_theme()).backdrop.rgb;
-    const auto channel = [&](int shift) { return static_cast<float>((backdrop >> shift) & 0xFF) / 255; };
-    glClearColor(channel(16), channel(8), channel(0), 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(&data);
+    painter_.paint(screen_, [](int width, int height, float red, float green, float blue) {
+        glViewport(0, 0, width, height);
+        glClearColor(red, green, blue, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    });
     try {
         if (const auto wanted = screen_.main_window().take_screenshot())
             save_png(read(wanted->pixels), wanted->file);

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "gui/screen.h"
+#include "gui/painting.h"
 #include "views/picture/geometry.h"
 
 namespace tutor::gui {
@@ -40,7 +40,7 @@ public:
 
 private:
     Screen& screen_;
-    int fonts_generation_ = -1;
+    Painter painter_;
 };
 
 }  // namespace tutor::gui

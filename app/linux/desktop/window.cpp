@@ -17,6 +17,8 @@
 #include "desktop/glfw_input.h"
 #include "desktop/renderer.h"
 #include "disk_storage/disk_storage.h"
+#include "network/socket_client.h"
+#include "remote/remote_engine.h"
 
 namespace tutor::gui {
 namespace {
@@ -149,14 +151,21 @@ void open_subject(const Options& options, workbench::Workbench& bench, workbench
     state.open_lesson(*lesson, settings);
 }
 
+std::unique_ptr<engine::Engine> engine_for(const Options& options, const std::function<void()>& wake) {
+    const std::optional<network::Url>& server = options.class_options.server;
+    if (!server) return engine::make_local_engine(options.setup, wake);
+    return std::make_unique<remote::RemoteEngine>(connect_to(*server, "runs", wake));
+}
+
 /// All that the window shows. None of it needs OpenGL.
 struct Contents {
     Contents(const Options& options, Waker& waker, bool records_text)
-        : bench(course::load_course(),
-                engine::make_local_engine(options.setup, std::bind_front(&Waker::wake, &waker)),
+        : bench(course::load_course(), engine_for(options, std::bind_front(&Waker::wake, &waker)),
                 std::make_unique<storage::DiskStorage>(std::bind_front(&Waker::wake, &waker))),
           screen(bench, records_text) {
         screen.main_window().load_progress();
+        screen.main_window().set_platform(
+            {class_access_for(options.class_options, std::bind_front(&Waker::wake, &waker))});
         open_subject(options, bench, screen.main_window().course_state());
         screen.update();
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "desktop/class_access.h"
 #include "local_engine/executor.h"
 
 namespace tutor::gui {
@@ -26,6 +27,7 @@ struct Options {
     DeviceModel device;
     bool checks_every_block = false;
     std::vector<std::string> arguments;  ///< For the program in `source_file`.
+    ClassOptions class_options;
 };
 
 /// Returns once the window is closed: 0, or after a message on stderr 2 for something that cannot be

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "compiler/sources.h"
+#include "compiler/compiler.h"
 #include "disk_storage/file_watcher.h"
 
 namespace tutor::storage {
@@ -12,19 +12,12 @@ namespace tutor::storage {
 namespace fs = std::filesystem;
 
 std::string DiskStorage::read_source(const fs::path& file) {
-    return compiler::read_source(file);
+    return storage::read_source(file);
 }
 
 Build DiskStorage::read_program(const fs::path& file, const UnsavedEdits& edits, const BuildOptions& options,
                                 std::uint64_t most_bytes, Origin origin) {
-    std::error_code absent;
-    const auto own = edits.find(fs::weakly_canonical(file, absent));
-    return compiler::read_build({.file = file,
-                                 .text = own != edits.end() ? std::optional(own->second) : std::nullopt,
-                                 .most_source_bytes = most_bytes,
-                                 .options = options,
-                                 .other_edits = edits,
-                                 .origin = origin});
+    return compiler::read_build(edited_request(file, edits, options, most_bytes, origin));
 }
 
 void DiskStorage::save_source(const fs::path& file, const std::string& text) {

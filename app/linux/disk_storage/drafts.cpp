@@ -1,33 +1,14 @@
-// Unsaved edits on disk, so that they outlive a crash or a close. docs/own-code.md has the format.
+// Unsaved edits on disk, so that they outlive a crash or a close.
 #include <fmt/core.h>
 
 #include "base/digest.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "disk_storage/disk_storage.h"
+#include "storage/draft_format.h"
 
 namespace tutor::storage {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view draft_heading = "// cuda-tutor draft ";
-constexpr std::string_view draft_version = "1";
-
-/// Throws std::runtime_error with the reason.
-Draft parse_draft(std::string_view bytes) {
-    const std::size_t end = bytes.find('\n');
-    if (!bytes.starts_with(draft_heading) || end == std::string_view::npos)
-        throw std::runtime_error("is damaged");
-    const auto words = split_words(bytes.substr(draft_heading.size(), end - draft_heading.size()));
-    if (!words.empty() && words[0] != draft_version)
-        throw std::runtime_error("is from another version of the app");
-    const std::string_view text = bytes.substr(end + 1);
-    if (words.size() != 3 || words[2] != digest(text)) throw std::runtime_error("is damaged");
-    return {std::string(words[1]), std::string(text)};
-}
-
-}  // namespace
 
 fs::path rename_aside(const fs::path& file, std::string_view why) {
     std::error_code error;
@@ -61,8 +42,7 @@ std::optional<Draft> DiskStorage::load_draft(const fs::path& source) {
 }
 
 void DiskStorage::save_draft(const fs::path& source, const Draft& draft) {
-    write_file(draft_file(drafts_folder_, source), fmt::format("{}{} {} {}\n{}", draft_heading, draft_version,
-                                                               draft.base, digest(draft.text), draft.text));
+    write_file(draft_file(drafts_folder_, source), draft_text(draft));
 }
 
 void DiskStorage::remove_draft(const fs::path& source) {

@@ -23,36 +23,6 @@ std::string set_aside(const fs::path& file, std::string_view why) {
                        aside == file.string() ? "" : " The old file is kept as " + aside);
 }
 
-void merge(const ExerciseProgress& /*before*/, const ExerciseProgress& after, ExerciseProgress& stored) {
-    stored = {std::max(stored.hints_shown, after.hints_shown), stored.solved || after.solved};
-}
-
-void merge(const LessonProgress& before, const LessonProgress& after, LessonProgress& stored);
-
-template <typename Item>
-void merge_items(const std::map<std::string, Item>& before, const std::map<std::string, Item>& after,
-                 std::map<std::string, Item>& stored) {
-    for (const auto& [key, item] : after) {
-        const auto old = before.find(key);
-        if (old != before.end() && old->second == item) continue;
-        const auto [place, is_new] = stored.try_emplace(key, item);
-        if constexpr (requires(Item & each) { merge(each, each, each); }) {
-            if (!is_new) merge(old != before.end() ? old->second : Item(), item, place->second);
-        } else {
-            place->second = item;
-        }
-    }
-    for (const auto& old : before) {
-        if (!after.contains(old.first)) stored.erase(old.first);
-    }
-}
-
-void merge(const LessonProgress& before, const LessonProgress& after, LessonProgress& stored) {
-    if (after.page != before.page) stored.page = after.page;
-    stored.finished = stored.finished || after.finished;
-    merge_items(before.answers, after.answers, stored.answers);
-}
-
 }  // namespace
 
 fs::path progress_file() {
@@ -92,13 +62,7 @@ ProgressKeeper::~ProgressKeeper() {
 }
 
 LoadedProgress ProgressKeeper::write_changes() {
-    const auto change = [&](Progress& stored) {
-        merge_items(saved_.lessons, tried_.lessons, stored.lessons);
-        merge_items(saved_.exercises, tried_.exercises, stored.exercises);
-        merge_items(saved_.settings, tried_.settings, stored.settings);
-        stored.trusted_folders.insert(tried_.trusted_folders.begin(), tried_.trusted_folders.end());
-    };
-    return update_progress(change, file_);
+    return update_progress([&](Progress& stored) { merge_changes(saved_, tried_, stored); }, file_);
 }
 
 std::string ProgressKeeper::save(const Progress& progress) {

@@ -1,2 +1,2 @@
-tutor_library(grading USES base trace course engine export compiler LIBRARIES PkgConfig::libarchive)
+tutor_library(grading USES base trace storage course engine export compiler LIBRARIES PkgConfig::libarchive)
 target_compile_options(tutor_grading PRIVATE -O1)

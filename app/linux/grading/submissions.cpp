@@ -8,7 +8,7 @@
 
 #include "base/cpp_lexer.h"
 #include "base/text.h"
-#include "compiler/sources.h"
+#include "compiler/compiler.h"
 #include "grading/download_names.h"
 
 namespace tutor::grading {
@@ -44,7 +44,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 /// A file that cannot be read counts too, so that judging it tells why.
 bool has_main(const Candidate& source) try {
-    const std::string text = compiler::read_source(source.file);
+    const std::string text = storage::read_source(source.file);
     const std::vector<CppToken> tokens = cpp_tokens(text);
     return std::ranges::adjacent_find(tokens, [](const CppToken& name, const CppToken& next) {
                return name.text == "main" && next.text == "(";
@@ -55,7 +55,7 @@ bool has_main(const Candidate& source) try {
 
 /// The program with the sources in or below its folder that it does not include. Empty if there are none.
 std::optional<Candidate> with_parts(Candidate program, const std::vector<Candidate>& parts) try {
-    const auto included = compiler::gather_sources({.file = program.file, .confined = true});
+    const auto included = storage::gather_sources({.file = program.file, .confined = true});
     for (const Candidate& part : parts) {
         const std::string name = part.file.lexically_relative(program.file.parent_path());
         if (!name.starts_with("..") && !fs::is_symlink(part.file) &&
@@ -217,7 +217,7 @@ void Submissions::add_student(const std::string& name, const std::vector<Upload>
 std::optional<std::string> Submissions::borrowed_by(const compiler::Request& source) const {
     std::vector<fs::path> used = {source.file};
     if (fs::equivalent(source.file.parent_path(), folder_)) {
-        for (const SourceFile& each : compiler::gather_sources(source)) used.push_back(folder_ / each.name);
+        for (const SourceFile& each : storage::gather_sources(source)) used.push_back(folder_ / each.name);
     }
     std::error_code absent;
     for (fs::path& path : used) path = fs::canonical(path, absent);

@@ -21,9 +21,9 @@ constexpr std::chrono::hours ssh_idle_limit{3};
 
 // These scripts are fixed text: whatever the user gave reaches them as arguments.
 
-/// $0 is a prefix, and $1 says whether to look further. A command under ssh has a short PATH.
+/// It starts $r. $0 is a prefix, and $1 says whether to look further. A command under ssh has a short PATH.
 constexpr std::string_view start_runner =
-    R"(r=lib/cuda-tutor/cuda-tutor-runner; p=$0; )"
+    R"(p=$0; )"
     R"(if [ "$1" = search ] && [ ! -x "$p/$r" ]; then )"
     R"(t=$(PATH=$PATH:$HOME/.local/bin; command -v cuda-tutor) && t=$(readlink -f "$t") && p=${t%/bin/*}; fi; )"
     R"(shift; [ -x "$p/$r" ] && exec "$p/$r" "$@"; )"
@@ -45,14 +45,16 @@ Words runner_command(const Route& route, int spares) {
     const bool search = route.prefix.empty();
     if (!search && !route.prefix.starts_with('/'))
         throw std::invalid_argument("--remote-prefix takes an absolute path");
-    return {"sh",
-            "-c",
-            std::string(start_runner),
-            search ? install_prefix().string() : route.prefix,
-            search ? "search" : "only",
-            "auto",
-            std::to_string(spares),
-            std::to_string(idle_limit_of(route).count())};
+    const char* program = route.compiles ? "bin/cuda-tutor" : "lib/cuda-tutor/cuda-tutor-runner";
+    Words command = {"sh", "-c", fmt::format("r={}; {}", program, start_runner),
+                     search ? install_prefix().string() : route.prefix, search ? "search" : "only"};
+    if (route.compiles) {
+        command.emplace_back("work");
+    } else {
+        append(command, {route.avoids_gpu ? "simulator" : "auto", std::to_string(spares)});
+    }
+    command.push_back(std::to_string(idle_limit_of(route).count()));
+    return command;
 }
 
 /// The runner speaks on srun's stdin and stdout.
@@ -71,7 +73,7 @@ Words through_slurm(const Route& route, const Words& command) {
     const bool names_gpus = std::ranges::any_of(route.srun_options, [](const std::string& option) {
         return option.starts_with("--gres") || option.starts_with("--gpus") || option.starts_with("-G");
     });
-    Words words = {"bash", "-c", std::string(start_srun), names_gpus ? "none" : "gpu",
+    Words words = {"bash", "-c", std::string(start_srun), names_gpus || route.avoids_gpu ? "none" : "gpu",
                    "--job-name=cuda-tutor"};
     append(words, route.srun_options);
     // Last, so that it holds: a second task would speak on the same stream.

@@ -16,6 +16,9 @@ struct Route {
     std::string prefix;  ///< Where cuda-tutor is installed there; empty to look for it.
     /// The runner ends after this long without a run. 0 for the transport's own default.
     std::chrono::seconds idle_limit{0};
+    bool avoids_gpu = false;  ///< It simulates there, and asks Slurm for no GPU.
+    /// It leads to `cuda-tutor work`, which also compiles, and not to a runner.
+    bool compiles = false;
 
     bool operator==(const Route&) const = default;
 };

@@ -1,1 +1,1 @@
-tutor_library(local_engine USES base trace findings course engine system compiler launcher)
+tutor_library(local_engine USES base trace storage findings course engine system compiler launcher)

@@ -88,7 +88,7 @@ Executor::Choice Executor::choose_link(const Job& job, const std::stop_token& st
     const Hello& hello = link.runner().hello();
     Choice choice{&link.runner(), hello.ran_on.value_or(RanOn{})};
     const std::string& host = choice.ran_on.host;
-    if (choice.ran_on.kind != Runtime::gpu)
+    if (choice.ran_on.kind != Runtime::gpu && !setup_.route->avoids_gpu)
         choice.notices.push_back(fmt::format("{}: {} This run is simulated there.", host, hello.reason));
     if (hello.release != release())
         choice.notices.push_back(

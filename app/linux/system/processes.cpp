@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <map>
@@ -112,6 +113,12 @@ bool end_descendants(std::span<const pid_t> spared) {
     for (const Process& process : processes) kill(process.id, SIGKILL);
     for (const Process& process : processes) waitpid(process.id, nullptr, WNOHANG | __WALL);
     return !processes.empty();
+}
+
+std::string host_name() {
+    char name[HOST_NAME_MAX + 1] = {};
+    gethostname(name, HOST_NAME_MAX);
+    return name;
 }
 
 std::vector<char*> c_strings(const std::vector<std::string>& strings) {

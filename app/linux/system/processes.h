@@ -40,6 +40,8 @@ void adopt_orphans();
 /// Kills this process's descendants and reaps the dead. Returns whether there were any: if so, ask again.
 bool end_descendants(std::span<const pid_t> spared = {});
 
+std::string host_name();
+
 /// For argv and environ: ends with a null, and points into `strings`.
 std::vector<char*> c_strings(const std::vector<std::string>& strings);
 

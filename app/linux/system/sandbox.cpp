@@ -1,5 +1,6 @@
 #include "system/sandbox.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -8,6 +9,8 @@
 #include <cstdlib>
 
 #include <fstream>
+
+#include "base/paths.h"
 #include "base/text.h"
 
 namespace tutor {
@@ -85,10 +88,17 @@ void pass_variables(std::initializer_list<const char*> names, Sandbox& sandbox) 
 Invocation confine(const Sandbox& sandbox, const std::vector<std::string>& command) {
     const std::filesystem::path bubblewrap = find_on_path("bwrap");
     if (bubblewrap.empty()) throw NoSandbox("bwrap is not on PATH: install the package bubblewrap.");
+    const std::string filter = private_folder() / "sandbox.bpf";
+    if (access(filter.c_str(), R_OK) != 0) throw NoSandbox(fmt::format("{} is missing.", filter));
     SandboxOptions options;
+    // bubblewrap reads the filter from a descriptor. A child gets only three from its caller, so a shell
+    // opens it.
+    const int descriptor = sandbox.handed_descriptor >= 0 ? open(filter.c_str(), O_RDONLY) : 9;
+    if (sandbox.handed_descriptor < 0) options.add({"/bin/sh", "-c", R"(exec "$@" 9<"$0")", filter});
     // With a user namespace of its own, a program could mount a file system of any size.
     options.add({bubblewrap, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL",
-                 "--die-with-parent", "--new-session", "--hostname", "sandbox"});
+                 "--die-with-parent", "--new-session", "--hostname", "sandbox", "--seccomp",
+                 std::to_string(descriptor)});
     options.add_system();
     for (const auto& mount : sandbox.readable) {
         if (!is_always_mounted(mount.inside)) options.add({"--ro-bind-try", mount.outside, mount.inside});

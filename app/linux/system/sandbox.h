@@ -14,7 +14,8 @@ namespace tutor {
 
 /// Every sandbox has the system's programs, libraries and headers, read-only, and an empty /tmp. It has no
 /// network, no home, no share folder (where exercises keep their solutions), no other process and none of the
-/// caller's environment. This is what one has besides.
+/// caller's environment, and lib/cuda-tutor/sandbox.bpf filters its system calls. This is what one has
+/// besides.
 struct Sandbox {
     struct Mount {
         std::filesystem::path outside;
@@ -25,7 +26,8 @@ struct Sandbox {
     std::vector<std::filesystem::path> devices;
     /// The one real folder that it may change, and starts in. If there is none it starts in /tmp.
     std::filesystem::path work_folder;
-    /// It finds a copy of what this descriptor holds at `handed_file`.
+    /// It finds a copy of what this descriptor holds at `handed_file`. Only a caller that is about to become
+    /// the sandbox, by exec, can hand one over.
     int handed_descriptor = -1;
     std::vector<std::filesystem::path> program_folders;  ///< On PATH, before the system's.
     std::vector<std::string> variables;                  ///< "NAME=VALUE"

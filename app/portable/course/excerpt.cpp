@@ -29,6 +29,10 @@ public:
         return true;
     }
 
+    bool is_comment(int line) const {
+        return line > 0 && line <= count() && trim(lines_[line - 1]).starts_with("//");
+    }
+
     std::vector<Fold> folds() const {
         std::vector<Fold> folds;
         for (int line = 1; line <= count(); ++line) {
@@ -64,19 +68,30 @@ std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline,
         return function.is_kernel && (wish.kernel.empty() || function.name == wish.kernel);
     });
     if (kernel != outline.functions.end()) picker.pick(kernel->first, kernel->last);
-    for (const int line : outline.symbols) picker.pick(line, line);
-
     const auto is_routine = [&](int line) {
         return folds_sparing(outline.folds, std::span(&line, 1)).size() < outline.folds.size();
     };
-    // It grows both ways, and ends each way at a line that does not fit, so that it has no holes.
-    bool grows_up = true;
-    bool grows_down = true;
-    for (int distance = 1; distance <= picker.count() && (grows_up || grows_down); ++distance) {
-        const int above = wish.focus - distance;
-        const int below = wish.focus + distance;
-        grows_up = grows_up && (is_routine(above) || picker.pick(above, above));
-        grows_down = grows_down && (is_routine(below) || picker.pick(below, below));
+    for (const int line : wish.lesser_lines) {
+        if (!is_routine(line) && !picker.is_comment(line)) picker.pick(line, line);
+    }
+    for (const int line : outline.symbols) picker.pick(line, line);
+
+    // Each grows both ways. It ends at a line that does not fit, so that it has no holes.
+    struct Edge {
+        int line;
+        int direction;
+    };
+    std::vector<Edge> edges;
+    for (const int line : wish.lines) edges.insert(edges.end(), {{line, 1}, {line, -1}});
+    edges.insert(edges.end(), {{wish.focus, -1}, {wish.focus, 1}});
+    while (!edges.empty()) {
+        for (Edge& edge : edges) {
+            edge.line += edge.direction;
+            const bool is_inside = edge.line >= 1 && edge.line <= picker.count();
+            if (!is_inside || !(is_routine(edge.line) || picker.pick(edge.line, edge.line)))
+                edge.direction = 0;
+        }
+        std::erase_if(edges, [](const Edge& edge) { return edge.direction == 0; });
     }
     return picker.folds();
 }

@@ -72,16 +72,26 @@ Exercise load_exercise(const std::filesystem::path& folder, const InputLimits& l
     return exercise;
 }
 
-std::vector<Exercise> load_exercises(const std::filesystem::path& folder, const InputLimits& limits) {
-    std::vector<Exercise> exercises;
-    for (const std::filesystem::path& each : folders_holding(folder, "exercise.toml"))
-        exercises.push_back(load_exercise(each, limits));
-    std::ranges::stable_sort(exercises, {}, &Exercise::order);
-    return exercises;
+Material load_material(const std::filesystem::path& folder, const InputLimits& limits) {
+    const std::vector<std::filesystem::path> folders = folders_holding(folder, "exercise.toml");
+    Material material;
+    if (folders.empty() || !folders_holding(folder, "lesson.toml").empty())
+        material.course = load_course(folder, limits);
+    for (const std::filesystem::path& each : folders) {
+        try {
+            material.exercises.push_back(load_exercise(each, limits));
+        } catch (const LessonError& error) {
+            material.course.errors.emplace_back(error.what());
+        }
+    }
+    std::ranges::stable_sort(material.exercises, {}, &Exercise::order);
+    return material;
 }
 
 std::vector<Exercise> shipped_exercises() {
-    return load_exercises(data_folder() / "exercises");
+    Material material = load_material(data_folder() / "exercises");
+    if (!material.course.errors.empty()) throw LessonError(material.course.errors.front());
+    return std::move(material.exercises);
 }
 
 std::string text_for_students(const Exercise& exercise) {

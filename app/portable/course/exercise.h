@@ -2,6 +2,7 @@
 // runs with the right ones.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "course/lesson.h"
@@ -41,9 +42,26 @@ struct Exercise {
 /// Reads a folder that holds exercise.toml. Throws LessonError and OverLimit.
 Exercise load_exercise(const std::filesystem::path& folder, const InputLimits& limits = {});
 
-/// Those in one exercise's folder or a folder of them, in teaching order. Throws as load_exercise does.
-std::vector<Exercise> load_exercises(const std::filesystem::path& folder, const InputLimits& limits = {});
+/// The app's own, in teaching order. Throws LessonError.
 std::vector<Exercise> shipped_exercises();
+
+/// What a lecturer's folder holds.
+struct Material {
+    Course course;  ///< Its errors are the exercises' too, and say so if there is nothing at all.
+    std::vector<Exercise> exercises;
+};
+
+/// One lesson's or exercise's folder, or a folder of them. Throws OverLimit.
+Material load_material(const std::filesystem::path& folder, const InputLimits& limits = {});
+
+/// A lesson or an exercise takes the place of one with the same id.
+template <typename Item>
+void add_or_replace(std::vector<Item>& all, const std::vector<Item>& more) {
+    for (const Item& item : more) {
+        const auto same = std::ranges::find(all, item.id, &Item::id);
+        (same == all.end() ? all.emplace_back() : *same) = item;
+    }
+}
 
 /// An exercise.toml that names no solution, for a folder that holds the broken program under its own name.
 std::string text_for_students(const Exercise& exercise);

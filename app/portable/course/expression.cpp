@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 namespace tutor::course {
@@ -120,8 +121,8 @@ private:
         if (rest_.starts_with('\'')) return std::string(take_until('\''));
         if (rest_.empty() || !is_name_letter(rest_[0])) fail("a value");
         if (std::isdigit(rest_[0]) != 0) {
-            double number = 0;
-            take(std::from_chars(rest_.data(), rest_.data() + rest_.size(), number).ptr - rest_.data());
+            const auto [number, length] = leading_number(rest_);
+            take(length);
             return number;
         }
         const std::string_view name = take(std::ranges::find_if_not(rest_, is_name_letter) - rest_.begin());

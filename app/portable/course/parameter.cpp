@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 namespace tutor::course {
@@ -17,11 +17,8 @@ using Kind = Parameter::Kind;
 template <typename Number>
 std::optional<Number> parse_in_range(const Parameter& parameter, std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    Number number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool whole_text = error == std::errc() && end == text.data() + text.size();
-    if (whole_text && number >= parameter.lowest && number <= parameter.highest) return number;
-    return std::nullopt;
+    const std::optional<Number> number = parse_number<Number>(text);
+    return number && *number >= parameter.lowest && *number <= parameter.highest ? number : std::nullopt;
 }
 
 std::optional<Value> parse_numbers(const Parameter& parameter, std::string_view text) {

@@ -27,7 +27,44 @@ std::string folder_key(const fs::path& folder) {
     return as_utf8(fs::weakly_canonical(fs::absolute(folder, absent), absent) / "");
 }
 
+void merge(const ExerciseProgress& /*before*/, const ExerciseProgress& after, ExerciseProgress& stored) {
+    stored = {std::max(stored.hints_shown, after.hints_shown), stored.solved || after.solved};
+}
+
+void merge(const LessonProgress& before, const LessonProgress& after, LessonProgress& stored);
+
+template <typename Item>
+void merge_items(const std::map<std::string, Item>& before, const std::map<std::string, Item>& after,
+                 std::map<std::string, Item>& stored) {
+    for (const auto& [key, item] : after) {
+        const auto old = before.find(key);
+        if (old != before.end() && old->second == item) continue;
+        const auto [place, is_new] = stored.try_emplace(key, item);
+        if constexpr (requires(Item & each) { merge(each, each, each); }) {
+            if (!is_new) merge(old != before.end() ? old->second : Item(), item, place->second);
+        } else {
+            place->second = item;
+        }
+    }
+    for (const auto& old : before) {
+        if (!after.contains(old.first)) stored.erase(old.first);
+    }
+}
+
+void merge(const LessonProgress& before, const LessonProgress& after, LessonProgress& stored) {
+    if (after.page != before.page) stored.page = after.page;
+    stored.finished = stored.finished || after.finished;
+    merge_items(before.answers, after.answers, stored.answers);
+}
+
 }  // namespace
+
+void merge_changes(const Progress& before, const Progress& after, Progress& stored) {
+    merge_items(before.lessons, after.lessons, stored.lessons);
+    merge_items(before.exercises, after.exercises, stored.exercises);
+    merge_items(before.settings, after.settings, stored.settings);
+    stored.trusted_folders.insert(after.trusted_folders.begin(), after.trusted_folders.end());
+}
 
 Progress read_progress(const fs::path& file) {
     // Years of progress may outgrow a lesson.

@@ -46,6 +46,9 @@ struct LoadedProgress {
 Progress read_progress(const std::filesystem::path& file);
 std::string progress_text(const Progress& progress);
 
+/// Makes one window's changes in what is stored, which another window may have changed too.
+void merge_changes(const Progress& before, const Progress& after, Progress& stored);
+
 /// Whether the window may run the lessons in a folder without asking: the app's own, or one in or below a
 /// trusted folder.
 bool is_trusted(const Progress& progress, const std::filesystem::path& folder);

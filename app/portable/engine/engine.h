@@ -24,6 +24,8 @@ struct GpuStatus {
     std::optional<RanOn> gpu;
     std::string reason;              ///< Why there is none.
     std::optional<LinkStatus> link;  ///< Set if the GPU is another machine's.
+    /// Set while a class server, which runs everything, is out of reach or makes this user wait.
+    std::optional<LinkStatus> server;
 
     bool is_queued() const { return link && link->state == LinkStatus::State::queued; }
     bool operator==(const GpuStatus&) const = default;

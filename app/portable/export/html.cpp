@@ -68,7 +68,6 @@ std::vector<std::string> add_listings(const Preset& preset, std::string_view id,
 /// An export's source is the same on every page, so it spares every line that any page needs.
 std::vector<course::Fold> folds_of(const Listing& listing, const course::Lesson& lesson) {
     std::vector<int> needed(listing.visited.begin(), listing.visited.end());
-    needed.insert(needed.end(), listing.marked.begin(), listing.marked.end());
     for (const course::Page& page : lesson.pages)
         std::ranges::copy(course::lines_holding(listing.file->text, page.lines), std::back_inserter(needed));
     return folds_sparing(course::outline_of(listing.file->text, lesson.folding).folds, needed);

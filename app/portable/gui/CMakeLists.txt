@@ -1,1 +1,1 @@
-tutor_library(gui USES base trace views course engine storage workbench export LIBRARIES imgui)
+tutor_library(gui USES base trace views course engine storage remote workbench export LIBRARIES imgui)

@@ -1,6 +1,7 @@
 #include "gui/main_window.h"
 
 #include <fmt/core.h>
+#include <imgui.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,7 +12,9 @@
 #include "gui/basics/areas.h"
 #include "gui/basics/widgets.h"
 #include "gui/panels/header.h"
+#include "gui/panels/vote.h"
 #include "trace/verdict.h"
+#include "workbench/address.h"
 
 namespace tutor::gui {
 namespace {
@@ -45,11 +48,12 @@ CourseView course_view(const course::Course& course, workbench::CourseState& sta
     return view;
 }
 
-/// A path with no extension, at which there is neither an SVG nor a PNG yet.
-std::string unused_stem(const std::string& wanted) {
+/// A path in the working folder, with no extension, at which there is no file with any of these yet.
+std::string unused_stem(const std::string& name, std::initializer_list<const char*> extensions) {
+    const std::string wanted = std::filesystem::current_path() / name;
     std::string stem = wanted;
-    for (int copy = 2; std::filesystem::exists(stem + ".svg") || std::filesystem::exists(stem + ".png");
-         ++copy)
+    const auto exists = [&](const char* extension) { return std::filesystem::exists(stem + extension); };
+    for (int copy = 2; std::ranges::any_of(extensions, exists); ++copy)
         stem = fmt::format("{}-{}", wanted, copy);
     return stem;
 }
@@ -65,7 +69,22 @@ void MainWindow::load_progress() {
     zoom_by(notches);
 }
 
+void MainWindow::set_platform(Platform platform) {
+    platform_ = std::move(platform);
+    source_column_.editor().set_file_picker(platform_.pick_files);
+    class_link_.set_access(platform_.class_access);
+}
+
+std::string MainWindow::title() const {
+    const course::Exercise* exercise = exercise_.exercise();
+    return exercise          ? exercise->title
+           : bench_.lesson() ? bench_.lesson()->title
+                             : bench_.file().filename().string();
+}
+
 void MainWindow::poll() {
+    class_link_.poll();
+    if (std::string notice = class_link_.take_notice(); !notice.empty()) tell(std::move(notice));
     course_.poll();
     exercise_.poll();
     shows_tour_ = course_.take_first_start() || shows_tour_;
@@ -75,11 +94,10 @@ void MainWindow::poll() {
 }
 
 void MainWindow::draw_top(const Canvas& canvas, const Rect& bar) {
-    const course::Exercise* exercise = exercise_.exercise();
-    const std::string title = exercise          ? exercise->title
-                              : bench_.lesson() ? bench_.lesson()->title
-                                                : bench_.file().filename().string();
-    const HeaderRequest request = draw_header(canvas, bar, bench_, title, settings_.presenting);
+    const HeaderRequest request = draw_header(
+        canvas, bar, bench_, {title(), settings_.presenting, class_link_, platform_.link_to != nullptr});
+    if (request.flip_class) class_link_.flip();
+    if (request.copy_link) copy_link();
     if (request.list_lessons) open_course_menu();
     if (request.list_keys) lists_keys_ = true;
     if (request.flip_theme) settings_.dark = !settings_.dark;
@@ -120,15 +138,44 @@ void MainWindow::draw_menus(const Canvas& canvas, const Rect& room) {
 /// The SVG is written now, and the PNG once this frame has been painted.
 void MainWindow::save_picture(const std::string& svg, const Rect& pixels) {
     const std::string subject = bench_.lesson() ? bench_.lesson()->id : bench_.file().stem().string();
+    const std::string name = fmt::format("{}-step-{}", subject, bench_.position().step + 1);
+    if (platform_.download) return platform_.download(name + ".svg", svg);
     try {
-        const std::string stem = unused_stem(std::filesystem::current_path() /
-                                             fmt::format("{}-step-{}", subject, bench_.position().step + 1));
+        const std::string stem = unused_stem(name, {".svg", ".png"});
         write_file(stem + ".svg", svg);
         screenshot_ = {pixels, stem + ".png"};
         tell(fmt::format("Saved {}.svg and .png", stem));
     } catch (const std::system_error& error) {
         tell(error.what());
     }
+}
+
+void MainWindow::save_tallies() try {
+    if (platform_.download) return platform_.download("votes.csv", class_link_.tallies());
+    const std::string file = unused_stem("votes", {".csv"}) + ".csv";
+    write_file(file, class_link_.tallies());
+    tell("Saved " + file);
+} catch (const std::system_error& error) {
+    tell(error.what());
+}
+
+void MainWindow::copy_link() try {
+    ImGui::SetClipboardText(platform_.link_to(workbench::address_with_program(bench_, course_)).c_str());
+    tell("The link is on the clipboard.");
+} catch (const BadSource& error) {
+    tell(fmt::format("There is no link, because {}.", error.what()));
+}
+
+void MainWindow::draw_vote_in(const Canvas& canvas, Rect& column) {
+    if (!class_link_.shows_vote()) return;
+    const workbench::QuestionState* asked = bench_.navigation().question();
+    const VoteRequest request = draw_vote(canvas, column.cut_bottom(vote_height), class_link_,
+                                          asked && asked->revealed ? asked->posed.right : std::nullopt);
+    column.cut_bottom(panel_gap);
+    if (request.reveal) class_link_.reveal();
+    if (request.again) class_link_.vote_again();
+    if (request.save) save_tallies();
+    if (request.enlarge) shows_large_code_ = true;
 }
 
 void MainWindow::draw_progress(const Canvas& window, Rect& room) {
@@ -157,7 +204,8 @@ void MainWindow::draw_columns(const Canvas& canvas, const Rect& body) {
     Rect left = right.cut_left(std::round(right.width * share));
     if (const auto dragged = splitter(canvas, "columns", right.cut_left(panel_gap)))
         left_share_ = std::clamp((dragged->x - body.x - panel_gap / 2) / body.width, 0.25F, 0.7F);
-    source_column_.draw(canvas, left, settings_.presenting);
+    draw_vote_in(canvas, left);
+    source_column_.draw(canvas, left, settings_.presenting, class_link_.shows_vote());
     tour_places_ = {source_column_.page_rect(), source_column_.source_rect(), right, tour_places_.next};
     if (bench_.result()) {
         const PanelRequest request = run_column_.draw(canvas, right, settings_.presenting);
@@ -183,8 +231,7 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
     if (bench_.lesson()) {
         tour_places_.next = timeline.cut_right(next_width);
         if (text_button(canvas.named("onward"), tour_places_.next, "Next",
-                        {true, true, "On through the lesson, and into the next (PageDown)"}) &&
-            !drew_tour_)
+                        {true, true, "On through the lesson, and into the next (PageDown)"}))
             course_.advance();
         timeline.cut_right(panel_gap);
     }
@@ -196,13 +243,12 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
         source_column_.draw_parameters(canvas, room, settings_.presenting);
         side_by_side_.draw(canvas, room, bench_);
     } else {
-        if (std::string complaint =
-                bench_.navigation().kernel()
-                    ? debugger_.draw_variables(canvas, room,
-                                               settings_.presenting ? presenters_variables_zoom : 1)
-                    : "";
-            !complaint.empty())
-            tell(std::move(complaint));
+        // Inside a kernel the vote needs the room of the variables.
+        if (bench_.navigation().kernel() && !(class_link_.shows_vote() && bench_.navigation().is_asking())) {
+            const float zoom = settings_.presenting ? presenters_variables_zoom : 1;
+            if (std::string complaint = debugger_.draw_variables(canvas, room, zoom); !complaint.empty())
+                tell(std::move(complaint));
+        }
         draw_columns(canvas, room);
     }
     if (bench_.navigation().kernel()) {
@@ -213,7 +259,8 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
                                 bench_.lesson() == nullptr};
         if (const auto asked = timeline_.draw(canvas, timeline, view)) bench_.navigation().go_to(*asked);
     }
-    drew_tour_ = shows_tour_;
+    shows_large_code_ = shows_large_code_ && class_link_.shows_vote();
+    if (shows_large_code_) draw_large_qr_code(canvas, body, class_link_.state());
     if (shows_tour_) draw_tour(canvas, rect, tour_places_);
     draw_menus(canvas, body);
 }

@@ -98,8 +98,8 @@ void Screen::build_frame() {
             if (key->down) keys_down_.insert(key->key);
             if (!key->down) keys_down_.erase(key->key);
         }
-        main_window_.take(input, io.WantTextInput);
-        std::visit([&](const auto& event) { feed(io, event); }, input);
+        if (main_window_.take(input, io.WantTextInput))
+            std::visit([&](const auto& event) { feed(io, event); }, input);
     }
     main_window_.poll();
     if (fonts_.is_stale()) fonts_.refresh();
@@ -133,6 +133,10 @@ bool Screen::update() {
     const std::size_t digest =
         digest_of(*ImGui::GetDrawData()) + static_cast<std::size_t>(fonts_.generation());
     return std::exchange(digest_, digest) != digest;
+}
+
+bool Screen::wants_keyboard() {
+    return main_window_.is_editing() || ImGui::GetIO().WantTextInput;
 }
 
 bool Screen::wants_frames() const {

@@ -30,6 +30,9 @@ public:
 
     /// Something is playing, or a key or the button is held, so the picture may change with no new input.
     bool wants_frames() const;
+    /// Letters would be typed into something, so a tablet should show its keyboard.
+    bool wants_keyboard();
+    Colour backdrop() const { return (settings().dark ? dark_theme() : light_theme()).backdrop; }
     const ScreenText& text() const { return text_; }
     const WindowSettings& settings() const { return main_window_.settings(); }
     MainWindow& main_window() { return main_window_; }

@@ -4,21 +4,31 @@
 #include <algorithm>
 #include <cctype>
 #include <limits>
+#include <utility>
 
 #include "gui/main_window.h"
 
 namespace tutor::gui {
 
-void MainWindow::take(const Input& input, bool typing) {
+bool MainWindow::take(const Input& input, bool typing) {
+    const KeyEvent* key = pressed_key(input);
+    const auto* button = std::get_if<ButtonEvent>(&input);
+    const bool is_click = button && button->down;
+    if (key || is_click || std::holds_alternative<Typed>(input)) {
+        if (std::exchange(shows_large_code_, false)) return false;
+        // What says "go on" only puts the tour away, or the first page would be skipped unread.
+        if (std::exchange(shows_tour_, false) && (is_click || (key && key->key == Key::page_down)))
+            return false;
+    }
+    pass_on(input, typing);
+    return true;
+}
+
+void MainWindow::pass_on(const Input& input, bool typing) {
     const auto* key = std::get_if<KeyEvent>(&input);
     const auto* typed = std::get_if<Typed>(&input);
     const auto* button = std::get_if<ButtonEvent>(&input);
     if ((key && key->down) || (button && button->down) || typed) message_.clear();
-    if (shows_tour_ && ((key && key->down) || button || typed)) {
-        // What says "go on" only puts the tour away, or the first page would be skipped unread.
-        shows_tour_ = button && button->down;
-        if (key && key->key == Key::page_down) return;
-    }
     if (!course_.untrusted_folder().empty()) {
         if (typed && (typed->character == 'y' || typed->character == 'Y')) course_.decide_trust(true);
         if (key && key->down && key->key == Key::escape) course_.decide_trust(false);

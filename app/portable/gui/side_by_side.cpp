@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
 #include "course/line_diff.h"
 #include "gui/basics/widgets.h"
 #include "gui/panels/header.h"
@@ -44,6 +45,7 @@ void SideBySide::draw_source(const Canvas& canvas, const Rect& rect, Half& half,
     if (std::exchange(half.compared, serials) != serials)
         half.differing_lines =
             course::changed_lines(theirs.empty() ? "" : theirs[0].text, trace.program.sources[0].text);
+    const std::vector<std::string_view> lines = split_lines(trace.program.sources[0].text);
     const Step* step = step_of(trace, view.position);
     SourceView source{.sources = std::span(trace.program.sources).first(1),
                       .current = step && step->where.file == 0 ? step->where : Location{},
@@ -51,6 +53,8 @@ void SideBySide::draw_source(const Canvas& canvas, const Rect& rect, Half& half,
                       .folding = {true, true},
                       .is_excerpt = true};
     source.focus = source.current;
+    source.spoken_of = half.differing_lines;
+    std::erase_if(source.spoken_of, [&](int line) { return trim(lines[line - 1]).starts_with("//"); });
     if (source.focus.line == 0 && !half.differing_lines.empty())
         source.focus.line = half.differing_lines.front();
     half.source.draw_body(canvas, rect.inset(1, 4), source);

@@ -58,7 +58,7 @@ bool SourceColumn::take_letter(char letter) {
     return setting.has_value();
 }
 
-void SourceColumn::draw_parameters(const Canvas& canvas, Rect& column, bool presenting) {
+void SourceColumn::draw_parameters(const Canvas& canvas, Rect& column, bool presenting, bool is_short) {
     const workbench::LessonState* state = bench_.lesson_state();
     if (!state) return;
     const auto height_of = [&](const std::vector<course::Parameter>& some) {
@@ -71,7 +71,8 @@ void SourceColumn::draw_parameters(const Canvas& canvas, Rect& column, bool pres
     };
     std::vector<course::Parameter> shown = state->lesson.parameters;
     const bool is_crowded =
-        bench_.navigation().kernel() && column.height - height_of(shown) - page_height_ < least_source_height;
+        is_short || (bench_.navigation().kernel() &&
+                     column.height - height_of(shown) - page_height_ < least_source_height);
     if (presenting || is_crowded) {
         std::vector<course::Parameter> needed = shown;
         std::erase_if(needed, std::not_fn(is_needed));
@@ -151,9 +152,10 @@ void SourceColumn::show_page_in_source(const Theme& theme, bool presenting, Sour
     view.is_excerpt = presenting;
     view.kernel = kernel_near(*bench_.result()->trace, bench_.position());
     view.spoken_of = course::lines_holding(view.sources[0].text, state->current_page().lines);
-    for (const int line : view.spoken_of) view.marks.push_back({{0, line}, "", theme.changed, ""});
+    for (const int line : view.spoken_of) view.marks.push_back({{0, line}, "", theme.constant, ""});
     // Until the reader moves, what the page talks about comes before where the run stands.
-    if (!view.spoken_of.empty() && !pointed_at_ && !view.is_stepping &&
+    const bool has_run = bench_.result()->trace->ending.kind != Ending::Kind::not_compiled;
+    if (!view.spoken_of.empty() && !pointed_at_ && !view.is_stepping && has_run &&
         (presenting ? view.current.line == 0 : !bench_.navigation().own_bookmark()))
         view.focus = {0, view.spoken_of.front()};
 }
@@ -182,8 +184,8 @@ void SourceColumn::draw_source(const Canvas& canvas, const Rect& rect, bool pres
         go_to_line(*clicked);
 }
 
-void SourceColumn::draw(const Canvas& canvas, Rect column, bool presenting) {
-    draw_parameters(canvas, column, presenting);
+void SourceColumn::draw(const Canvas& canvas, Rect column, bool presenting, bool is_short) {
+    draw_parameters(canvas, column, presenting, is_short);
     if (const workbench::LessonState* state = bench_.lesson_state())
         draw_lesson_page(canvas, column, *state, presenting);
     if (exercise_.exercise()) draw_task(canvas, column);

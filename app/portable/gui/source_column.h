@@ -15,10 +15,12 @@ public:
                  workbench::ExerciseState& exercise)
         : bench_(bench), course_(course), exercise_(exercise), editor_(bench) {}
 
-    void draw(const Canvas& canvas, Rect column, bool presenting);
+    /// `is_short`: something else has taken room from the column, so only the controls that the page names
+    /// stay.
+    void draw(const Canvas& canvas, Rect column, bool presenting, bool is_short);
     /// Takes its room from the foot of the column. A presenter gets those that the page names, and more only
     /// while they fit in the same rows.
-    void draw_parameters(const Canvas& canvas, Rect& column, bool presenting);
+    void draw_parameters(const Canvas& canvas, Rect& column, bool presenting, bool is_short = false);
     /// True if the letter changed a parameter.
     bool take_letter(char letter);
     /// Keeps this line in view until the position changes.

@@ -1,3 +1,1 @@
-add_library(tutor_storage INTERFACE)
-tutor_check_includes(storage "trace;course")
-target_link_libraries(tutor_storage INTERFACE tutor_course)
+tutor_library(storage USES base trace course)

@@ -11,6 +11,23 @@
 
 namespace tutor {
 
+namespace schema {
+
+/// A struct of another format describes itself, and an enum of one has `names` beside it.
+void describe_any(auto& io, auto& it) {
+    if constexpr (requires { it.describe_to(io); }) {
+        it.describe_to(io);
+    } else {
+        describe(io, it);
+    }
+}
+
+constexpr auto names_of_any(auto value) {
+    return names(value);
+}
+
+}  // namespace schema
+
 /// `compact` is for the protocol: one line, and no field that has its default value.
 template <bool compact>
 class BasicJsonWriter {
@@ -61,7 +78,7 @@ public:
             const std::string valid = valid_utf8(it);
             out_.String(valid.data(), valid.size());
         } else if constexpr (std::is_enum_v<T>) {
-            value(schema::names(it).at(static_cast<std::size_t>(it)));
+            value(schema::names_of_any(it).at(static_cast<std::size_t>(it)));
         } else if constexpr (requires { it.has_value(); }) {
             it ? value(*it) : value(nullptr);
         } else if constexpr (requires { it.cbegin(); }) {
@@ -100,7 +117,7 @@ public:
         static const T default_value{};
         const auto outer = std::exchange(to_default_, address_of(default_value) - address_of(it));
         // The schema serves reading too, so it takes no const; writing changes nothing.
-        schema::describe(*this, const_cast<T&>(it));
+        schema::describe_any(*this, const_cast<T&>(it));
         to_default_ = outer;
     }
 

@@ -1,1 +1,1 @@
-tutor_library(workbench USES base trace views course engine storage)
+tutor_library(workbench USES base trace views course engine storage remote)

@@ -13,14 +13,6 @@ constexpr std::pair<std::string_view, std::string ProgramOptions::*> option_sett
     {"arguments ", &ProgramOptions::arguments},
     {"input ", &ProgramOptions::input}};
 
-template <typename Item>
-void add_or_replace(std::vector<Item>& all, const std::vector<Item>& more) {
-    for (const Item& item : more) {
-        const auto same = std::ranges::find(all, item.id, &Item::id);
-        (same == all.end() ? all.emplace_back() : *same) = item;
-    }
-}
-
 }  // namespace
 
 void CourseState::load() {
@@ -73,24 +65,13 @@ void CourseState::resume() {
 
 void CourseState::add_lessons(const course::Course& more) {
     course::Course& all = bench_.course();
-    add_or_replace(all.lessons, more.lessons);
+    course::add_or_replace(all.lessons, more.lessons);
     all.errors.insert(all.errors.end(), more.errors.begin(), more.errors.end());
 }
 
 void CourseState::open_folder(const std::filesystem::path& folder) {
     const std::filesystem::path whole = std::filesystem::weakly_canonical(folder);
-    course::Course more;
-    std::vector<course::Exercise> own;
-    try {
-        own = course::load_exercises(whole, bench_.input_limits());
-    } catch (const course::LessonError& error) {
-        more.errors.emplace_back(error.what());
-    }
-    if ((own.empty() && more.errors.empty()) || !course::folders_holding(whole, "lesson.toml").empty()) {
-        const course::Course read = course::load_course(whole, bench_.input_limits());
-        more.lessons = read.lessons;
-        more.errors.insert(more.errors.end(), read.errors.begin(), read.errors.end());
-    }
+    const auto [more, own] = course::load_material(whole, bench_.input_limits());
     if (more.lessons.empty() && own.empty())
         throw std::runtime_error(more.errors.empty() ? "there is no lesson in " + folder.string()
                                                      : more.errors.front());
@@ -101,7 +82,7 @@ void CourseState::open_folder(const std::filesystem::path& folder) {
     add_lessons(more);
     if (!more.errors.empty()) notice_ = more.errors.front();
     if (!own.empty()) exercises();
-    add_or_replace(exercises_, own);
+    course::add_or_replace(exercises_, own);
     more.lessons.empty() ? exercise_.open(own.front()) : open_lesson(more.lessons.front());
 }
 

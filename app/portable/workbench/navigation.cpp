@@ -78,6 +78,11 @@ void Navigation::go_to(const Position& position) {
     go_to(course::bookmark_at(*trace(), position));
 }
 
+void Navigation::step_to(Bookmark bookmark) {
+    stepped_ = true;
+    go_to(std::move(bookmark));
+}
+
 std::optional<Bookmark> Navigation::own_bookmark() const {
     return stepped_ ? std::optional(lasting_bookmark()) : std::nullopt;
 }

@@ -27,6 +27,8 @@ public:
 
     void go_to(const Position& position);
     void go_to(course::Bookmark bookmark);
+    /// As if the user had stepped there, also before there is a result.
+    void step_to(course::Bookmark bookmark);
     void open_page(int page);
     /// A clicker's two buttons: through the page's questions and calls, then to the next page. Outside a
     /// lesson, one step, into a launch too. `advance` returns false at the end of a lesson's last page.
@@ -60,6 +62,8 @@ public:
     std::uint64_t pages_opened() const { return pages_opened_; }
     /// Set if the user has moved since the page opened.
     std::optional<course::Bookmark> own_bookmark() const;
+    /// Also says where inside a launch the user has got to.
+    course::Bookmark lasting_bookmark() const;
     /// A page that asks, or that goes call by call, does not give away what lies ahead.
     bool hides_what_follows() const;
     void withhold_findings(bool withhold) { withholds_findings_ = withhold; }
@@ -74,8 +78,6 @@ private:
     bool follows_lesson() const { return lesson_ && !picked_finding_ && !code_.ran_an_edit(); }
     void pose_questions();
     void go_to_page_anchor(const course::Anchor& anchor);
-    /// Also says where inside a launch the user has got to.
-    course::Bookmark lasting_bookmark() const;
     /// A clicker's button inside a launch. False if it has no more to do there.
     bool click_in_kernel(kernel::Direction direction);
     void open_finding_in_kernel(std::size_t index, const kernel::FindingThreads& threads);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/files.h"
+#include "course/check.h"
 #include "course/line_diff.h"
 #include "trace/json.h"
 
@@ -146,6 +147,8 @@ void Workbench::run_again(bool reconnects) {
         job.arguments = invocation.arguments;
         job.count_cost = lesson_->lesson.asks_about_cost;
         job.unedited_lesson = is_shipped(lesson_->lesson);
+        job.lesson = lesson_->lesson.id;
+        job.settings = assignments_of(lesson_->lesson, lesson_->values);
         labels.values = lesson_->values;
         labels.build_command = fmt::to_string(fmt::join(invocation.build_command, " "));
     }

@@ -34,12 +34,6 @@ constexpr std::chrono::hours longest_sleep{1};
 /// A launcher that is this far behind has stopped reading.
 constexpr std::size_t most_backlog = 512 << 20;
 
-std::string host_name() {
-    char name[HOST_NAME_MAX + 1] = {};
-    gethostname(name, HOST_NAME_MAX);
-    return name;
-}
-
 /// Moves the protocol off stdin or stdout, where a library's stray print would corrupt it.
 Descriptor take_over(int standard) {
     Descriptor moved(fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));

@@ -140,7 +140,8 @@ void CodeEditor::save() {
     // The chooser asks before it replaces what another program wrote.
     if (!code_.may_save() || document.is_in_conflict()) return choose(Purpose::save);
     try {
-        if (document.is_edited() || document.is_missing()) document.save();
+        // In a page, saving is how a file gets to the user's disk.
+        if (document.is_edited() || document.is_missing() || pick_files_) document.save();
         run();
     } catch (const std::system_error& error) {
         problem_ = fmt::format("Not saved: {}.", error.what());
@@ -155,6 +156,7 @@ std::string CodeEditor::name_to_save() const {
 }
 
 void CodeEditor::choose(Purpose purpose) {
+    if (purpose == Purpose::open && pick_files_) return pick_files_();
     std::error_code absent;
     std::filesystem::path folder = code_.may_save() ? bench_.file().parent_path() : last_folder_;
     if (!std::filesystem::is_directory(folder, absent)) folder = std::filesystem::current_path(absent);

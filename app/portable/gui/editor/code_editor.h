@@ -21,6 +21,11 @@ public:
     /// A program or a trace. If it cannot be opened, says why and leaves what is open.
     void open(const std::filesystem::path& file);
 
+    /// In a page, the browser chooses the files to open.
+    void set_file_picker(std::function<void()> pick) { pick_files_ = std::move(pick); }
+    /// Whether letters would be typed into something.
+    bool has_keyboard() const { return source_.is_editing() || chooser_.is_shown(); }
+
     /// A lesson's page should give way to the source.
     bool wants_room() const;
     /// Above a lesson's page, taken from the top of the column: says so if the text is not about this
@@ -54,6 +59,7 @@ private:
     SourcePanel source_;
     FileChooser chooser_;
     OptionsDialog options_;
+    std::function<void()> pick_files_;
     FindBar find_;
     ContextMenu menu_;
     bool is_pointed_at_ = false;

@@ -73,6 +73,35 @@ std::optional<Where> draw_link_trouble(const Canvas& window, Rect& bar, const wo
     return trying ? Where::simulator : Where::gpu;
 }
 
+/// It takes the badge's place, since nothing on screen is live meanwhile.
+bool draw_server_trouble(const Canvas& window, Rect& bar, const workbench::Workbench& bench) {
+    const auto server = bench.runs().gpu_status().value_or(engine::GpuStatus{}).server;
+    if (!server) return false;
+    const Canvas canvas = window.named("server");
+    const Tone tone = server->state == LinkState::queued ? canvas.theme().warning : canvas.theme().bad;
+    const Pen pen{Face::sans_bold, normal_text, tone.ink};
+    const Rect chip = bar.cut_right(std::min(canvas.width_of(server->brief, pen) + 22, bar.width));
+    bar.cut_right(10);
+    canvas.fill(chip, tone.wash, corner_radius);
+    canvas.outline(chip, tone.ink, corner_radius);
+    if (canvas.is_hovered(chip)) show_tooltip(canvas, server->detail);
+    canvas.text(chip.inset(10, 0), server->brief, pen);
+    return true;
+}
+
+/// A lecturer's switch for voting, or a student's for following.
+bool draw_class_button(const Canvas& canvas, Rect& bar, const HeaderView& view) {
+    const workbench::ClassLink& link = view.class_link;
+    if (!link.is_offered() || (link.is_lecturer() && !link.is_on() && !view.presenting)) return false;
+    const bool clicked = text_button(
+        canvas, bar.cut_right(link.is_lecturer() ? 48 : 60), link.is_lecturer() ? "Vote" : "Follow",
+        {.primary = link.is_on(),
+         .tip = link.is_lecturer() ? "The class answers each question on their phones, over the network"
+                                   : "Go wherever the lecturer goes"});
+    bar.cut_right(4);
+    return clicked;
+}
+
 bool draw_lessons_button(const Canvas& canvas, Rect& bar) {
     Rect button = bar.cut_left(100);
     const bool clicked = text_button(canvas, button, " ", {.tip = "Lessons and exercises (L)"});
@@ -97,7 +126,8 @@ std::string badge_text(const Result* result, bool busy) {
 }
 
 HeaderRequest draw_header(const Canvas& window, const Rect& rect, const workbench::Workbench& bench,
-                          std::string_view title, bool presenting) {
+                          const HeaderView& view) {
+    const bool presenting = view.presenting;
     const Canvas canvas = window.named("header");
     HeaderRequest request;
     Rect bar = rect.inset(0, (rect.height - 30) / 2);
@@ -116,6 +146,12 @@ HeaderRequest draw_header(const Canvas& window, const Rect& rect, const workbenc
     request.present = text_button(canvas, bar.cut_right(68), presenting ? "Leave" : "Present",
                                   {.tip = "Full screen and large type, or back (P)"});
     bar.cut_right(4);
+    request.flip_class = draw_class_button(canvas, bar, view);
+    if (view.has_address && !presenting) {
+        request.copy_link = text_button(canvas, bar.cut_right(46), "Link",
+                                        {.tip = "Copy a link to this place. It carries your program too."});
+        bar.cut_right(4);
+    }
     if (!bench.runs().is_recording()) {
         request.compare = text_button(canvas, bar.cut_right(78), "Compare",
                                       {bench.result() != nullptr, bench.runs().pinned() != nullptr,
@@ -124,9 +160,11 @@ HeaderRequest draw_header(const Canvas& window, const Rect& rect, const workbenc
         if (!presenting) request.run_again = button(Icon::again, "run again", "Run again (F5)");
         request.where = draw_runtime_switch(canvas, bar, bench);
     }
-    draw_badge(canvas, bar, bench);
+    if (!draw_server_trouble(canvas, bar, bench)) draw_badge(canvas, bar, bench);
     if (const auto where = draw_link_trouble(canvas, bar, bench)) request.where = where;
-    canvas.text(bar, title, {Face::sans_bold, title_text, canvas.theme().text});
+    Pen pen{Face::sans_bold, title_text, canvas.theme().text};
+    if (canvas.width_of(view.title, pen) > bar.width) pen.size = normal_text;
+    canvas.text(bar, view.title, pen);
     return request;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gui/basics/canvas.h"
-#include "workbench/workbench.h"
+#include "workbench/class_link.h"
 
 namespace tutor::gui {
 
@@ -13,12 +13,21 @@ struct HeaderRequest {
     bool run_again = false;
     bool compare = false;
     bool present = false;
+    bool flip_class = false;
+    bool copy_link = false;
     int zoom = 0;  ///< Notches in or out.
     std::optional<engine::Where> where;
 };
 
+struct HeaderView {
+    std::string title;
+    bool presenting = false;
+    const workbench::ClassLink& class_link;
+    bool has_address = false;
+};
+
 HeaderRequest draw_header(const Canvas& window, const Rect& rect, const workbench::Workbench& bench,
-                          std::string_view title, bool presenting);
+                          const HeaderView& view);
 
 /// "Live on NVIDIA H200", "Simulated", "Recording from ...".
 std::string badge_text(const workbench::Result* result, bool busy);

@@ -173,7 +173,7 @@ std::vector<course::Fold> SourcePanel::folds_for(const SourceView& view, const C
                              .heights = code_view_.line_heights(),
                              .rows = static_cast<int>(height / code_row_height)};
     for (const LineMark& mark : marks.marks) wish.lines.push_back(mark.where.line);
-    wish.lines.insert(wish.lines.end(), view.changed_lines.begin(), view.changed_lines.end());
+    wish.lesser_lines.assign(view.changed_lines.begin(), view.changed_lines.end());
     // Inside a kernel the lines must stay put from step to step, so there the view only scrolls.
     if (view.is_excerpt && !view.is_stepping) return excerpt_folds(wanted.first, outline_, wish);
     wish.lines.push_back(marks.current);

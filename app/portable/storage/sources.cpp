@@ -1,4 +1,4 @@
-#include "compiler/sources.h"
+#include "storage/sources.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/input_limits.h"
 #include "base/text.h"
 
-namespace tutor::compiler {
+namespace tutor::storage {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,7 +70,7 @@ bool lies_beside(const fs::path& file, const fs::path& main_file) {
     return !leads_out(fs::canonical(file, absent).lexically_relative(folder));
 }
 
-std::string main_text(const Request& request) {
+std::string main_text(const SourceRequest& request) {
     if (request.text) {
         if (request.text->size() > request.most_source_bytes)
             throw too_large(request.file.string(), {"source", request.most_source_bytes});
@@ -84,7 +84,7 @@ std::string main_text(const Request& request) {
 
 class SourceGatherer {
 public:
-    explicit SourceGatherer(const Request& request) : request_(request) {}
+    explicit SourceGatherer(const SourceRequest& request) : request_(request) {}
 
     std::vector<SourceFile> gather() && {
         add(request_.file.filename(), request_.file, main_text(request_));
@@ -142,7 +142,7 @@ private:
         }
     }
 
-    const Request& request_;
+    const SourceRequest& request_;
     const fs::path folder_ = request_.file.parent_path();
     std::vector<SourceFile> sources_;
     std::vector<fs::path> on_disk_;  ///< As written, because `..` after a symbolic link is not what it seems.
@@ -150,6 +150,18 @@ private:
 };
 
 }  // namespace
+
+SourceRequest edited_request(const fs::path& file, const UnsavedEdits& edits, const BuildOptions& options,
+                             std::uint64_t most_bytes, Origin origin) {
+    std::error_code absent;
+    const auto own = edits.find(fs::weakly_canonical(file, absent));
+    return {.file = file,
+            .text = own != edits.end() ? std::optional(own->second) : std::nullopt,
+            .most_source_bytes = most_bytes,
+            .options = options,
+            .other_edits = edits,
+            .origin = origin};
+}
 
 std::string read_source(const fs::path& file, std::uint64_t most_bytes) {
     try {
@@ -159,7 +171,7 @@ std::string read_source(const fs::path& file, std::uint64_t most_bytes) {
     }
 }
 
-std::vector<SourceFile> gather_sources(const Request& request) {
+std::vector<SourceFile> gather_sources(const SourceRequest& request) {
     return SourceGatherer(request).gather();
 }
 
@@ -171,4 +183,4 @@ bool mentions_own_name(const std::vector<SourceFile>& sources) {
     });
 }
 
-}  // namespace tutor::compiler
+}  // namespace tutor::storage
