@@ -293,5 +293,41 @@ TEST_F(EditorWindow, TheChooserOpensAFileAndWhatCannotBeOpenedCostsNothing) {
     EXPECT_EQ(window.text_of("chooser"), "");
 }
 
+TEST_F(EditorWindow, WhatIsTypedAfterCtrlFIsLookedForAndNotWritten) {
+    drop(folder.path() / "a.cu", "int n;\nint N = n;\ncudaA\n");
+    window.press(Key::f, true);
+    window.type("n");
+    EXPECT_THAT(window.text_of("find"), HasSubstr("1 of 5"));
+    window.click("find", "Word");
+    window.click("find", "Aa");
+    window.click("find", "next match");
+    EXPECT_THAT(window.text_of("find"), HasSubstr("1 of 2"));
+    EXPECT_EQ(text(), "int n;\nint N = n;\ncudaA\n");
+
+    window.press(Key::h, true);
+    window.press(Key::tab);
+    window.type("count");
+    window.click("find", "Replace all");
+    EXPECT_EQ(text(), "int count;\nint N = count;\ncudaA\n");
+    window.press(Key::z, true);
+    EXPECT_EQ(text(), "int n;\nint N = n;\ncudaA\n");
+    window.press(Key::escape);
+    EXPECT_EQ(window.text_of("find"), "");
+}
+
+TEST_F(EditorWindow, GoToLineScrollsThereAndTheContextMenuCommentsItOut) {
+    drop(folder.path() / "a.cu", "cudaA\n" + std::string(200, '\n') + "  far();\n");
+    window.press(Key::g, true);
+    window.type("202");
+    window.press(Key::enter);
+    window.move_pointer(window.locate("source", "far();").centre());
+    window.send(ContextClick{});
+    window.click("context menu", "Toggle comment");
+    EXPECT_THAT(text(), testing::EndsWith("  // far();\n"));
+    EXPECT_EQ(window.text_of("context menu"), "");
+    window.press(Key::slash, true);
+    EXPECT_THAT(text(), testing::EndsWith("\n  far();\n"));
+}
+
 }  // namespace
 }  // namespace tutor::gui

@@ -59,12 +59,29 @@ protected:
         return saved("lessons.html", html_document(recordings));
     }
 
+    /// In the list that the selector names.
     void choose(const std::string& select, const std::string& option) const {
         browser->evaluate(
             fmt::format("((select) => (select.value = [...select.options].find((each) => "
                         "each.text.includes('{}')).value, "
-                        "select.dispatchEvent(new Event('change'))))(document.getElementById('{}'))",
+                        "select.dispatchEvent(new Event('change'))))(document.querySelector('{}'))",
                         option, select));
+    }
+
+    void slide_to_end(int parameter) const {
+        browser->evaluate(
+            fmt::format("((slider) => (slider.value = slider.max, slider.dispatchEvent(new "
+                        "Event('input'))))(document.querySelectorAll('[type=range]')[{}])",
+                        parameter));
+    }
+
+    bool is_in_view(const std::string& selector) const {
+        return browser->evaluate(fmt::format(
+                   "[...document.querySelectorAll('{}')].filter((each) => each.checkVisibility()).slice(0, 1)"
+                   ".map((each) => each.getBoundingClientRect()).every((box) => box.top >= 0 && box.bottom "
+                   "<= "
+                   "document.querySelector('.stepper').getBoundingClientRect().top + 1)",
+                   selector)) == "true";
     }
 
     std::string shown(const std::string& selector) const { return browser->shown(selector); }
@@ -95,7 +112,7 @@ TEST_F(InChromium, APageInsideAKernelWalksItsThreadLineByLineAndNoOtherPageHasTh
 TEST_F(InChromium, TheAddressAndTheTitleNameTheViewAndBackGoesToThePageBefore) {
     const std::filesystem::path file = exported({"symbol-fix", "wrong-way"});
     browser->open(file);
-    choose("lesson", "The wrong way");
+    choose("#lesson", "The wrong way");
     browser->evaluate("document.getElementById('lesson').focus()");
     browser->press("PageDown", 4);
     EXPECT_THAT(shown(".page h3"), HasSubstr("What nvcc says"));
@@ -105,14 +122,48 @@ TEST_F(InChromium, TheAddressAndTheTitleNameTheViewAndBackGoesToThePageBefore) {
 
     browser->evaluate("document.activeElement.blur()");
     browser->press("PageDown", 2);
-    browser->evaluate("preset.selectedIndex = 1, preset.dispatchEvent(new Event('change'))");
+    choose("#parameters select", "on");
     browser->press("End");
     const std::string view = shown(".page h3, .step header, .step .changes");
     const std::string address = browser->evaluate("location.hash");
     const std::filesystem::path copy = saved("copy.html", read_file(file));
     browser->open(copy, {}, address);
     EXPECT_EQ(shown(".page h3, .step header, .step .changes"), view);
-    EXPECT_EQ(browser->evaluate("preset.selectedIndex"), "1");
+    EXPECT_EQ(browser->evaluate("document.querySelector('#parameters select').value"), "on");
+}
+
+TEST_F(InChromium, SettingsCombineOrItSaysThatTheyCannot) {
+    browser->open(exported({"wrong-way"}));
+    choose("#parameters select", "on");
+    slide_to_end(0);
+    EXPECT_EQ(browser->evaluate("document.querySelector('#parameters select').value"), "on");
+    EXPECT_EQ(browser->evaluate("document.querySelector('#parameters output').value"), "512");
+    EXPECT_EQ(browser->evaluate("mismatch.textContent"), "");
+    slide_to_end(1);
+    EXPECT_THAT(shown("#mismatch"), HasSubstr("not recorded together, so Elements is now 8"));
+}
+
+TEST_F(InChromium, AQuestionAndWhatACallChangedAreInViewOnAPhoneAndOnASmallLaptop) {
+    const std::filesystem::path file = exported({"wrong-way", "constant-memory"});
+    for (const Viewport& viewport : {phone, Viewport{1366, 657}}) {
+        browser->open(saved(fmt::format("{}.html", viewport.width), read_file(file)), viewport);
+        int tables = 0;
+        for (int press = 0; press < 40; ++press, browser->press("PageDown")) {
+            SCOPED_TRACE(fmt::format("{}: {}", viewport.width, shown(".page h3")));
+            EXPECT_TRUE(is_in_view(".question:not(.answered)"));
+            if (viewport.width == phone.width) continue;
+            tables += shown(".account table").empty() ? 0 : 1;
+            EXPECT_TRUE(is_in_view(".account:has(table)"));
+        }
+        EXPECT_TRUE(viewport.width == phone.width || tables > 3);
+    }
+}
+
+TEST_F(InChromium, APageThatNamesASliderHasItAndSaysWhichOfItsValuesAreRecorded) {
+    browser->open(exported({"grid-stride"}));
+    for (int press = 0; press < 40 && shown(".recorded").empty(); ++press) browser->press("PageDown");
+    EXPECT_THAT(shown(".recorded"), ContainsRegex("This recording has .* only at [0-9]+ or [0-9]+"));
+    EXPECT_THAT(shown("#parameters"), HasSubstr(std::string(trim(split_lines(shown(".recorded em")).at(0)))));
 }
 
 TEST_F(InChromium, ThePlaceAndTheAnswersAreThereAtTheNextVisit) {
@@ -187,7 +238,7 @@ TEST_F(InChromium, ALessonHidesItsResultUntilTheGuessAndThenStepsBothWays) {
     browser->press("End");
     browser->click(".findings a");
     EXPECT_THAT(shown(".step h4"), StartsWith("cudaMalloc("));
-    choose("preset", "Apply the fix");
+    choose("#parameters select", "on");
     EXPECT_THAT(shown(".telling"), HasSubstr("d_array"));
     EXPECT_THAT(shown(".listing ins"), HasSubstr("cudaMemcpyToSymbol(g_array"));
     EXPECT_THAT(shown(".output"), AllOf(HasSubstr("set N"), Not(HasSubstr("h_array"))));

@@ -77,13 +77,14 @@ TEST(Svg, HoldsEveryLabelOfThePictureInTheThemesColours) {
     }
 }
 
-TEST(Presets, ThePagesSettingsComeFirstAndThenOneChangeAtATime) {
+TEST(Presets, ThePagesSettingsComeFirstThenOneChangeAtATimeAndThenTwo) {
     const course::Lesson lesson = course::load_lesson(test::tests_folder() / "course/version-1");
     const Recording recording = record_lesson(lesson, {}, [](const course::Values&) { return Trace(); });
     std::vector<std::string> labels(recording.presets.size());
     std::ranges::transform(recording.presets, labels.begin(), &Preset::label);
     EXPECT_THAT(labels,
-                ElementsAre("Defaults", "Count: 2", "fixed: on", "type: float", "type: char", "Count: 64"));
+                ElementsAre("Defaults", "Count: 2", "fixed: on", "type: float", "type: char", "Count: 64",
+                            "Count: 2; fixed: on", "Count: 2; type: float", "Count: 2; type: char"));
     EXPECT_THAT(recording.page_presets, ElementsAre(0, 1));
 }
 

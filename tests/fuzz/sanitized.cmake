@@ -68,6 +68,8 @@ function(add_sanitized_programs)
   add_twin(random_actions)
   add_fuzzer(readers SOURCES tests/fuzz/readers/readers.cpp tests/fuzz/readers/mutation.cpp
              LIBRARIES tutor_export tutor_findings tutor_views)
+  add_fuzzer(request SOURCES tests/fuzz/readers/mutation.cpp app/linux/server/admission.cpp
+             LIBRARIES tutor_remote tutor_compiler)
   file(GLOB_RECURSE ptx RELATIVE ${PROJECT_SOURCE_DIR} app/linux/simulator/ptx/*.cpp app/linux/simulator/machine/*.cpp)
   list(FILTER ptx EXCLUDE REGEX "/machine\\.cpp$")
   add_fuzzer(ptx SOURCES ${ptx} LIBRARIES tutor_dwarf)

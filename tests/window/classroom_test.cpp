@@ -62,7 +62,7 @@ TEST_F(Classroom, AQuestionCanBeAskedAgainWhilePresentingToo) {
 TEST_F(Classroom, APointerFromAKernelsMallocLeadsToTheHeapsBox) {
     open("device-malloc");
     EXPECT_THAT(window.text_of("memory"), Not(HasSubstr("kernels' heap")));
-    bench.navigation().open_page(2);
+    bench.navigation().open_page(6);
     window.wait_for_result();
     EXPECT_THAT(window.text_of("call"), HasSubstr("cudaDeviceSetLimit(cudaLimitMallocHeapSize, "));
     window.press(Key::end);
@@ -127,7 +127,7 @@ TEST_F(Classroom, OneButtonCarriesAPresenterThroughALesson) {
     EXPECT_GT(window.locate("header", "Constant memory").width, normal * 1.1F);
     EXPECT_TRUE(window.interface().settings().full_screen);
     bool saw_compile_error = false;
-    for (int click = 0; click < 30; ++click) {
+    for (int click = 0; click < 60 && bench.lesson()->id == "constant-memory"; ++click) {
         window.press(Key::page_down);
         window.wait_for_result();
         saw_compile_error = saw_compile_error || window.shows("nvcc", "error");

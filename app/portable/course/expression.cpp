@@ -87,7 +87,7 @@ private:
     Answer chain(std::initializer_list<std::string_view> signs, Answer (Evaluator::*operand)()) {
         Answer left = (this->*operand)();
         while (true) {
-            const auto* sign = std::ranges::find_if(signs, [&](auto token) { return accept(token); });
+            const auto sign = std::ranges::find_if(signs, [&](auto token) { return accept(token); });
             if (sign == signs.end()) return left;
             left = combine(left, *sign, (this->*operand)());
         }

@@ -176,8 +176,8 @@ std::string departure(const Trace& trace, const Trace& replay, const std::vector
         const Contents first =
             (query.after ? memory_after(trace, query.step) : memory_before(trace, query.step))[query.region];
         const StoredBytes& again = answers[index];
-        for (std::size_t at = 0;
-             at < std::min({first.bytes.size(), again.bytes.size(), query.columns * query.cell_bytes});
+        for (std::size_t at = 0; at < std::min<std::uint64_t>({first.bytes.size(), again.bytes.size(),
+                                                               query.columns * query.cell_bytes});
              ++at) {
             if (first.states[at] == ByteState::known && again.is_written(at) &&
                 first.bytes[at] != again.bytes[at])

@@ -94,7 +94,7 @@ void RemoteEngine::refuse(std::uint64_t id, const std::string& reason) {
         oldest_shown_ = id;
     }
     // The trace that went with it may have been refused too.
-    if (subject_.first == id) subject_ = {};
+    if (subject_.first == id) note_subject(0, nullptr);
     refused.verdict.set_value({.kind = Verdict::Kind::not_judged, .reason = reason});
     refused.answer.set_value({ReplayFailure::unavailable, reason});
     unanswered_.erase(found);
@@ -147,7 +147,7 @@ void RemoteEngine::take_event(const ConnectionEvent& event) {
         return;
     }
     is_open_ = event.kind == ConnectionEvent::Kind::opened;
-    subject_ = {};
+    note_subject(0, nullptr);
     if (!is_open_) {
         return set_trouble(LinkStatus{LinkStatus::State::lost, "No connection: trying again",
                                       event.text + " Your edits are kept, and will run once it is back."});

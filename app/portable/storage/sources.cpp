@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/cpp_lexer.h"
 #include "base/input_limits.h"

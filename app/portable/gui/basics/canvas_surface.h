@@ -22,7 +22,10 @@ public:
     void disc(Point centre, float radius, Colour colour) override { canvas_.disc(centre, radius, colour); }
     void image(const Rect& rect, const picture::Raster& raster) override { canvas_.image(rect, raster); }
     void text(const Rect& rect, std::string_view text, const Pen& pen, Align align) override {
-        canvas_.text(rect, text, pen, align);
+        // The layout has fitted it already, but at some sizes a letter is a little wider than it reckons.
+        Rect room = rect;
+        if (align == Align::left) room.width *= 1.04F;
+        canvas_.text(room, text, pen, align);
     }
 
 private:

@@ -53,7 +53,7 @@ std::optional<Landmark> parse_landmark(std::string_view text, const Landmark& ne
         return std::nullopt;
     if (words.empty()) return hash == std::string_view::npos ? std::optional(landmark) : std::nullopt;
 
-    const auto* const word = std::ranges::find(stop_words, words.front());
+    const auto word = std::ranges::find(stop_words, words.front());
     if (word == stop_words.end()) return std::nullopt;
     landmark.kind = static_cast<BlockStop::Kind>(word - stop_words.begin());
     const bool is_whole = landmark.kind == BlockStop::Kind::line

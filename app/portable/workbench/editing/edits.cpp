@@ -97,7 +97,7 @@ std::string indent_unit(std::string_view text) {
         if (spaces > above + 1 && spaces - above < steps.size()) ++steps.at(spaces - above);
         above = spaces;
     }
-    const auto* commonest = std::ranges::max_element(steps);
+    const auto commonest = std::ranges::max_element(steps);
     if (tabs > *commonest) return "\t";
     std::string spaces(*commonest > 0 ? commonest - steps.begin() : tab_width, ' ');
     return spaces;
