@@ -13,7 +13,7 @@ set_target_properties(cuda-tutor ${private_targets} PROPERTIES BUILD_WITH_INSTAL
 install(TARGETS cuda-tutor RUNTIME_DEPENDENCY_SET linked DESTINATION bin)
 install(TARGETS ${private_targets} RUNTIME_DEPENDENCY_SET linked DESTINATION lib/cuda-tutor)
 # A server seldom has these, and their versions differ from one distribution to the next.
-set(carried "Zydis|fmt|md4c|stb|tomlplusplus|utf8proc|uv|wx_baseu-3|pcre2-32")
+set(carried "Zydis|fmt|md4c|qrencode|stb|tomlplusplus|utf8proc|uv|wx_baseu-3|pcre2-32")
 if(NOT TUTOR_IMGUI_PREFIX) # Whose libraries find what they need beside themselves, and so must stay there.
   string(APPEND carried "|glfw|imgui")
 endif()

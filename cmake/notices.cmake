@@ -22,6 +22,8 @@ macro(tutor_debian_notice name package)
   tutor_notice(${name} /usr/share/doc/${package}/copyright)
 endmacro()
 
+tutor_debian_notice(boost libboost1.*-dev)
+tutor_debian_notice(qrencode libqrencode-dev)
 tutor_debian_notice(cli11 libcli11-dev)
 tutor_debian_notice(dtl libdtl-dev)
 tutor_debian_notice(fmt libfmt-dev)
@@ -41,6 +43,7 @@ tutor_debian_notice(wxwidgets libwxbase3.2-1)
 tutor_debian_notice(pcre2 libpcre2-32-0)
 # Debian's notices refer to these rather than quote them.
 tutor_notice(lgpl-2 /usr/share/common-licenses/LGPL-2)
+tutor_notice(lgpl-2.1 /usr/share/common-licenses/LGPL-2.1)
 tutor_notice(apache-2.0 /usr/share/common-licenses/Apache-2.0)
 
 # Each way of installing the toolkit keeps NVIDIA's agreement elsewhere: conda leaves it in its package cache.

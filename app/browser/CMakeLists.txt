@@ -48,6 +48,11 @@ target_link_libraries(app PRIVATE ${parts} libraries embind)
 target_link_options(app PRIVATE -Os --no-entry -sMEMORY64=2 -fwasm-exceptions -sMIN_WEBGL_VERSION=2
                     -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB -sDYNAMIC_EXECUTION=0
                     -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=loadApp -Wno-experimental -Wno-version-check)
+foreach(notice "emscripten;LICENSE" "musl;system/lib/libc/musl/COPYRIGHT" "libcxx;system/lib/libcxx/LICENSE.TXT")
+  list(GET notice 0 name)
+  list(GET notice 1 file)
+  configure_file(${EMSCRIPTEN_ROOT_PATH}/${file} ${PAGE_OUTPUT}/licences/${name}.txt COPYONLY)
+endforeach()
 add_custom_command(TARGET app POST_BUILD VERBATIM
   COMMAND ${CMAKE_COMMAND} -E make_directory ${PAGE_OUTPUT}
   COMMAND ${CMAKE_COMMAND} -E copy app.js app.wasm ${PAGE_OUTPUT})

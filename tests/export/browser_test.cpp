@@ -1,5 +1,6 @@
 // Exports as a reader meets them. Each test starts a browser, so each covers a whole visit.
 #include "export/browser.h"
+#include "base/text.h"
 #include "local_engine/executor.h"
 
 #include <fmt/core.h>

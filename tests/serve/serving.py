@@ -135,7 +135,7 @@ def lesson(n):
     text = (ROOT / "kernels/symbol_fix.cu").read_text()
     return {"lesson": "symbol-fix", "settings": [f"n={n}"],
             "sources": [{"name": "symbol_fix.cu", "text": text}],
-            "arguments": [str(n), "1", "254", *"01234567"]}
+            "arguments": [str(n), "1", "254", "1", *"01234567"]}
 
 
 class Served(unittest.TestCase):
