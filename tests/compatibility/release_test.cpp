@@ -89,7 +89,8 @@ TEST(Release010, ItsExerciseOpensWithEveryValue) {
     EXPECT_THAT(exercise, FieldsAre("exercise", "Only the first few change", "two-memories", 10,
                                     StartsWith("`negate` should"), SizeIs(3), old("exercise/broken.cu"),
                                     old("exercise/solution.cu"), ElementsAre("8 ?", "1 ?", "64 ?", "300 ?"),
-                                    "reached(negate)", "The kernel negate must do the work."));
+                                    ElementsAre(FieldsAre("reached(negate)", "The kernel negate must do the work.", 0)),
+                                    0, Eq(std::nullopt), IsEmpty()));
 }
 
 TEST(Release010, ItsRunnerServesThisApp) {

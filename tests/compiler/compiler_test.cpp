@@ -216,7 +216,7 @@ TEST_F(Compiler, IncludesAreFollowedThroughFoldersMacrosAndCycles) {
     write("lib/b.h", "  #  include \"a.h\"\n#include \"../c.h\" // \"d.h\"");
     for (const char* name : {"c.h", "d.h", "e.h"}) write(name, "");
     const auto sources =
-        gather_sources({.file = write("m.cu",
+        storage::gather_sources({.file = write("m.cu",
                                       "#include \"lib/a.h\"\n#include \"cuda.h\"\n"
                                       "// #include \"d.h\"\n#define E \"e.h\"\n#include E")});
     std::vector<std::string> names(sources.size());

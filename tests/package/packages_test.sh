@@ -9,6 +9,7 @@ runs_a_lesson() {
     tutor -- run symbol-fix --on simulator
     exited 0
     cmp "$CUDART" "$tree"/lib/cuda-tutor/libcudart.so.*
+    cmp {"$build","$tree"}/share/cuda-tutor/page/app.wasm
 }
 
 test_the_archive_runs_where_it_is_unpacked() {
@@ -39,5 +40,9 @@ test_the_notices_and_the_licences_name_each_other() {
 }
 
 command -v dpkg-shlibdeps >/dev/null || exit 77
-pack || { said 'licences were not found' && cat said && exit 77; }
+if ! pack; then
+    cat said
+    grep -q -E 'licences were not found|page is not built' said && exit 77
+    exit 1
+fi
 run_tests

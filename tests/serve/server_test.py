@@ -64,14 +64,14 @@ class Doors(Served):
         with self.assertRaises((websocket.WebSocketException, OSError, ValueError)):
             client.socket.send(" " * 5_000_000)
             client.await_reply("result")
-        self.assertIn("h_array: 1 2 3\n", printed(self.connect(server.link).request(**lesson(3))))
+        self.assertIn("h_array: 2 4 6\n", printed(self.connect(server.link).request(**lesson(3))))
 
     def test_a_killed_runner_is_replaced(self):
         server = self.serve()
         client = self.connect(server.link)
         server.can_confine()
         for n in 2, 3, 4:
-            self.assertIn(f" {n}\n", printed(client.request(**lesson(n))))
+            self.assertIn(f" {2 * n}\n", printed(client.request(**lesson(n))))
             runners = [pid for pid, line in server.descendants().items() if "cuda-tutor-runner" in line]
             self.assertTrue(runners)
             subprocess.run(["kill", "-KILL", *map(str, runners)], stderr=subprocess.DEVNULL)
@@ -158,7 +158,7 @@ class Unconfinable(Served):
         server = self.serve(PATH=f"{folder.name}:{os.environ['PATH']}")
         self.assertFalse(server.can_confine())
         client = self.connect(server.link)
-        self.assertIn("h_array: 1 2 3\n", printed(client.request(**lesson(3))))
+        self.assertIn("h_array: 2 4 6\n", printed(client.request(**lesson(3))))
         wait_until(lambda: b'"own_code": false' in get(server.link + "health")[1], "its health")
         self.assertRegex(client.run("int main() {}")["reason"], "only the lessons.*No permissions")
         answer = client.request({"message": "question"}, kind="ask", subject=1, **lesson(3))
@@ -177,7 +177,7 @@ class Crowd(Served):
                            any("/run/lib" in line for line in server.descendants().values()), "the first")
             else:
                 self.assertEqual(looper.await_reply("queued")["place"], place)
-        self.assertIn("h_array: 1 2 3\n", printed(self.connect(server.link).request(**lesson(3))))
+        self.assertIn("h_array: 2 4 6\n", printed(self.connect(server.link).request(**lesson(3))))
         loopers[0].close()
         self.assertNotIn("place", loopers[1].await_reply("queued"))
 
@@ -210,7 +210,7 @@ class OwnCourse(Served):
         files = get(server.link + "course")[1].decode()
         for part in "mine/lesson.md", "mine/program.cu", "halve/broken.cu":
             self.assertIn(part, files)
-        for part in "solution.cu", "(n + 63) / 64, 64>>>(d_data", str(own):
+        for part in "solution.cu", "halve<<<(n + 63)", str(own):
             self.assertNotIn(part, files)
         self.require_sandbox(server)
         client = self.connect(server.link)
@@ -251,7 +251,7 @@ class BehindNginx(Served):
         self.assertEqual(get(f"https://localhost:{outer}/cuda/vote", tls)[0], 403)
         trust = {"sslopt": {"ca_certs": str(here / "certificate")}}
         client = self.connect(server.link, origin=f"https://localhost:{outer}", **trust)
-        self.assertIn("h_array: 1 2 3\n", printed(client.request(**lesson(3))))
+        self.assertIn("h_array: 2 4 6\n", printed(client.request(**lesson(3))))
         foreign = refusal_status(lambda: self.connect(server.link, origin="https://other.test", **trust))
         self.assertEqual(foreign, 403)
 
@@ -280,7 +280,7 @@ class ThroughSlurm(Served):
         server = self.serve("--on", "slurm")
         client = self.connect(server.link)
         reply = client.request(**lesson(3))
-        self.assertIn("h_array: 1 2 3\n", printed(reply))
+        self.assertIn("h_array: 2 4 6\n", printed(reply))
         self.assertEqual(reply["body"]["ran_on"]["host"], "localhost")
         self.assertTrue(server.can_confine(), server.log())
 
@@ -289,7 +289,7 @@ class ThroughSlurm(Served):
         wait_until(lambda: subprocess.run(["pgrep", "nvcc"], capture_output=True).stdout, "nvcc")
         self.assertNotIn("nvcc", " ".join(server.descendants().values()))
         reply = client.await_reply("result", "refused")
-        self.assertIn("h_array: 1 2 3\n", printed(reply))
+        self.assertIn("h_array: 2 4 6\n", printed(reply))
         answer = client.request({"message": "question", "block": {}}, kind="ask", subject=2, **edited)
         self.assertTrue(answer["body"]["answer"]["block"]["stops"])
         self.assertEqual(len(subprocess.check_output(["squeue", "-h"]).splitlines()), 2)
