@@ -20,6 +20,10 @@ void add_bounds(Tokens condition, const std::optional<Guard>& guard, std::vector
 
 }  // namespace
 
+bool ends_in_minus_one(Tokens limit) {
+    return limit.size() >= 3 && limit.back().is("1") && limit[limit.size() - 2].is("-");
+}
+
 std::vector<Bound> bounds_at(const SourceCode& code, Tokens line) {
     std::vector<Bound> bounds;
     if (line.empty()) return bounds;

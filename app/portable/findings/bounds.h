@@ -17,6 +17,8 @@ struct Bound {
     Tokens whole() const { return {value.data(), limit.data() + limit.size()}; }
 };
 
+bool ends_in_minus_one(Tokens limit);
+
 /// Those that hold where the line's last statement runs, from the outermost in.
 std::vector<Bound> bounds_at(const SourceCode& code, Tokens line);
 

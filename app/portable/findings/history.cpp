@@ -103,6 +103,17 @@ std::vector<RegionId> History::holders_of(Address address, TimePoint time) const
     return holders;
 }
 
+std::optional<RegionId> History::local_named(std::string_view name, std::string_view function,
+                                             TimePoint time) const {
+    for (RegionId id = region_count(); id-- > 0;) {
+        const Region& each = region(id);
+        if (each.space == Space::host_variable && each.name == name && each.function == function &&
+            is_alive(id, time))
+            return id;
+    }
+    return std::nullopt;
+}
+
 const Type& History::type_at(const Span& at) const {
     return type(cell_at(trace_.types, region(at.region), at.offset).type);
 }

@@ -62,6 +62,9 @@ public:
     std::optional<std::uint64_t> value(const Span& at, TimePoint time) const;
     /// The living regions that hold this address among their bytes.
     std::vector<RegionId> holders_of(Address address, TimePoint time) const;
+    /// The living variable of this name in a host function.
+    std::optional<RegionId> local_named(std::string_view name, std::string_view function,
+                                        TimePoint time) const;
     const Type& type_at(const Span& at) const;
 
     /// In order of steps.

@@ -64,10 +64,6 @@ bool starts_at(const Bound& bound, std::string_view first) {
            start[start.size() - 3].is(text_of(bound.value));
 }
 
-bool ends_in_minus_one(Tokens limit) {
-    return limit.size() >= 3 && limit.back().is("1") && limit[limit.size() - 2].is("-");
-}
-
 std::optional<Suspect> includes_its_limit(const IndexedLine& at, bool upper) {
     for (const Bound& bound : at.bounds) {
         const bool is_counted_loop =
@@ -76,33 +72,18 @@ std::optional<Suspect> includes_its_limit(const IndexedLine& at, bool upper) {
             (is_counted_loop && !starts_at(bound, "0")) ||
             (!upper && (text_of(bound.limit) != "0" || bound.value.size() > 1)))
             continue;
-        const std::string_view written = bound.comparison->text;
-        const std::string right =
-            written.size() == 2 ? std::string(written.substr(0, 1)) : std::string(written) + "=";
-        return Suspect{at.code.where(*bound.comparison),
-                       fmt::format("{} lets {} reach {}.", text_of(bound.whole()), text_of(bound.value),
-                                   text_of(bound.limit)),
-                       fmt::format("Write {} {} {}.", text_of(bound.value), right, text_of(bound.limit)),
-                       at.code.replace({bound.comparison, 1}, right)};
+        return as_inclusive(at.code, bound);
     }
     return std::nullopt;
 }
 
 std::optional<Suspect> stops_short(const IndexedLine& at) {
     for (const Bound& bound : at.bounds) {
-        if (bound.is_upper && !bound.is_inclusive && ends_in_minus_one(bound.limit)) {
-            const std::string_view limit = text_of(bound.limit.first(bound.limit.size() - 2));
-            return Suspect{at.code.where(*bound.comparison),
-                           fmt::format("{} stops one short of {}.", text_of(bound.whole()), limit),
-                           fmt::format("Compare with {}.", limit), at.code.replace(bound.limit, limit)};
-        }
+        if (bound.is_upper && !bound.is_inclusive && ends_in_minus_one(bound.limit))
+            return as_one_short(at.code, bound);
         if (starts_at(bound, "1") && !bound.is_inclusive &&
-            split(inside(*(bound.guard->keyword + 1)), {"++", "+="}).size() > 1) {
-            return Suspect{at.code.where(bound.value[0]),
-                           fmt::format("This loop starts {} at 1.", text_of(bound.value)),
-                           "The first element is number 0: start there.",
-                           at.code.replace(bound.guard->start.last(1), "0")};
-        }
+            split(inside(*(bound.guard->keyword + 1)), {"++", "+="}).size() > 1)
+            return as_starting_at_one(at.code, bound);
     }
     return std::nullopt;
 }
@@ -309,6 +290,29 @@ private:
 };
 
 }  // namespace
+
+Suspect as_inclusive(const SourceCode& code, const Bound& bound) {
+    const std::string_view written = bound.comparison->text;
+    const std::string right =
+        written.size() == 2 ? std::string(written.substr(0, 1)) : std::string(written) + "=";
+    return {code.where(*bound.comparison),
+            fmt::format("{} lets {} reach {}.", text_of(bound.whole()), text_of(bound.value),
+                        text_of(bound.limit)),
+            fmt::format("Write {} {} {}.", text_of(bound.value), right, text_of(bound.limit)),
+            code.replace({bound.comparison, 1}, right)};
+}
+
+Suspect as_one_short(const SourceCode& code, const Bound& bound) {
+    const std::string_view limit = text_of(bound.limit.first(bound.limit.size() - 2));
+    return {code.where(*bound.comparison),
+            fmt::format("{} stops one short of {}.", text_of(bound.whole()), limit),
+            fmt::format("Compare with {}.", limit), code.replace(bound.limit, limit)};
+}
+
+Suspect as_starting_at_one(const SourceCode& code, const Bound& bound) {
+    return {code.where(bound.value[0]), fmt::format("This loop starts {} at 1.", text_of(bound.value)),
+            "The first element is number 0: start there.", code.replace(bound.guard->start.last(1), "0")};
+}
 
 std::optional<Suspect> suspect_index(const History& history, StepIndex launch, Location access,
                                      Symptom symptom) {

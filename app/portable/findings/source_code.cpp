@@ -5,10 +5,6 @@
 namespace tutor::findings {
 namespace {
 
-bool is_one_of(const Token& token, std::initializer_list<std::string_view> spellings) {
-    return std::ranges::find(spellings, token.text) != spellings.end();
-}
-
 /// The next token outside the bracket that this one may open.
 const Token* step_over(const Token* token) {
     return (token->closer != nullptr ? token->closer : token) + 1;
@@ -35,6 +31,10 @@ bool stands_alone(Tokens statement) {
 }
 
 }  // namespace
+
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> spellings) {
+    return std::ranges::find(spellings, token.text) != spellings.end();
+}
 
 Tokens inside(const Token& opener) {
     return opener.closer != nullptr ? Tokens(&opener + 1, opener.closer) : Tokens();

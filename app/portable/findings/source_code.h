@@ -39,6 +39,7 @@ struct Guard {
     bool is_loop() const { return !keyword->is("if"); }
 };
 
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> spellings);
 Tokens inside(const Token& opener);
 /// At the separators that are outside any bracket.
 std::vector<Tokens> split(Tokens tokens, std::initializer_list<std::string_view> separators);

@@ -2,7 +2,7 @@
 // that something is wrong, so unusual code alone never makes a finding.
 #pragma once
 
-#include "findings/source_code.h"
+#include "findings/bounds.h"
 #include "findings/words.h"
 
 namespace tutor::findings {
@@ -24,6 +24,11 @@ enum class Symptom {
     gap,        ///< No thread uses some elements.
     unwritten,  ///< A thread reads an element that none wrote.
 };
+
+// The three ways in which a bound is off by one, each with its fix.
+Suspect as_inclusive(const SourceCode& code, const Bound& bound);
+Suspect as_one_short(const SourceCode& code, const Bound& bound);
+Suspect as_starting_at_one(const SourceCode& code, const Bound& bound);
 
 /// What in the kernel, or in its launch's arguments, gives the access on this line a wrong index.
 std::optional<Suspect> suspect_index(const History& history, StepIndex launch, Location access,
