@@ -112,6 +112,16 @@ bool sets_low_byte(const History& history, StepIndex step) {
            history.value(to, after(step)) == value->value;
 }
 
+/// Whether the call's size is the very variable that the allocation multiplied by a sizeof.
+bool is_given_allocations_count(const History& history, StepIndex step, RegionId id) {
+    const Tokens size = size_argument(history, history.step(step).where);
+    const Tokens allocated = size_argument(history, history.region(id).origin);
+    const auto factors = split(allocated, {"*"});
+    return size.size() == 1 && size[0].is_word() && factors.size() == 2 &&
+           find_token(allocated, "sizeof") != nullptr &&
+           std::ranges::count(factors, text_of(size), text_of) == 1;
+}
+
 /// A copy or a set that covers only the start of its buffers, with a size that suggests a known mistake.
 Cause short_copy(const History& history, StepIndex step) {
     const Transfer& transfer = *history.step(step).transfer;
@@ -122,8 +132,12 @@ Cause short_copy(const History& history, StepIndex step) {
     const auto element = history.element_bytes(to.region);
     const auto elements =
         std::min(elements_in(history, to.region), history.region(from.region).size / element);
-    if (from.offset != 0 || to.size == 0 || to.size >= elements * element || to.size == element ||
-        sets_low_byte(history, step))
+    if (from.offset != 0 || to.size == 0 || to.size >= elements * element || sets_low_byte(history, step))
+        return std::nullopt;
+    // One element is often all that is wanted.
+    if (to.size == element &&
+        (to.size != elements || (!is_given_allocations_count(history, step, to.region) &&
+                                 !is_given_allocations_count(history, step, from.region))))
         return std::nullopt;
     for (const Span& end : {to, from}) {
         // It is no mistake if other copies move the rest, piece by piece.

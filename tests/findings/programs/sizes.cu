@@ -276,6 +276,15 @@ void first_row(bool wrong) {
   twice<<<1, 8>>>(d, wrong ? 64 : 8);  // cause: first_row elements-left-out
   print_and_free(d, 64);
 }
+void four_counted(bool wrong) {
+  int count = 4, h[4] = {}, *d;
+  cudaMalloc(&d, count * sizeof(int));
+  cudaMemset(d, 0xff, count * sizeof(int));
+  if (wrong) cudaMemcpy(h, d, count, cudaMemcpyDeviceToHost);  // cause: four_counted count-given-as-bytes
+  else cudaMemcpy(h, d, sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d\n", h[0]);
+  cudaFree(d);
+}
 
 int main(int, char** argv) {
   return pick(argv, {PROGRAM(count_in_copy), PROGRAM(count_in_copy_back), PROGRAM(count_in_malloc),
@@ -287,5 +296,6 @@ int main(int, char** argv) {
                      PROGRAM(two_arrays), PROGRAM(two_allocations), PROGRAM(floats_for_doubles),
                      PROGRAM(half_the_doubles), PROGRAM(short_reset), PROGRAM(quarter_written),
                      PROGRAM(memset_pattern), PROGRAM(block_ignored), PROGRAM(short_sum),
-                     PROGRAM(some_members), PROGRAM(one_fewer), PROGRAM(first_row), PROGRAM(low_byte)});
+                     PROGRAM(some_members), PROGRAM(one_fewer), PROGRAM(first_row), PROGRAM(low_byte),
+                     PROGRAM(four_counted)});
 }
