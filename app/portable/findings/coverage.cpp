@@ -39,25 +39,6 @@ std::string missed_text(const Box& box) {
     return fmt::to_string(fmt::join(parts, " and "));
 }
 
-/// Whether the function around this line indexes a neighbour, as a stencil, a difference or a shift does.
-bool reads_neighbours(const History& history, Location where) {
-    const SourceCode& code = history.source(where);
-    const Tokens line = code.line(where.line);
-    const auto steps_aside = [](Tokens tokens) {
-        return std::ranges::any_of(tokens, [](const Token& token) {
-            return token.is("-") || (token.is("+") && (&token + 1)->is("1"));
-        });
-    };
-    for (const Token& open : line.empty() ? Tokens() : SourceCode::function_around(line.back())) {
-        const bool is_declaration = find_token(code.line(open.line), "__shared__") != nullptr;
-        if (!open.is("[") || is_declaration) continue;
-        const auto definitions = code.definitions_behind(inside(open));
-        if (steps_aside(inside(open)) || std::ranges::any_of(definitions, steps_aside, &Definition::value))
-            return true;
-    }
-    return false;
-}
-
 /// One launch's use of one buffer, in elements.
 class BufferUse {
 public:
@@ -78,6 +59,7 @@ public:
                                      footprint_.origin.value != footprint_.target.base;
         if (is_given_a_part || others_touch_more()) return std::nullopt;
         const bool is_told = history_.is_given_count(step_, elements());
+        if (auto cause = is_told ? stencil_cut_short() : std::nullopt) return cause;
         const std::optional<Box> box = find_box();
         const bool overlaps = threads_overlap();
         if (!overlaps && box && (box->has_border() || is_part_of_padded_array(*box))) return std::nullopt;
@@ -130,6 +112,26 @@ private:
             at_step(history_, step_, Kind::elements_left_out,
                     fmt::format("{} is given {} elements of {}, and never writes the last {}, from {} on.",
                                 launch().kernel, counts_[0], region_name(history_, id_), counts_[0] - done(),
+                                cell_name(history_, gap)),
+                    "", {gap}),
+            suspect);
+    }
+
+    /// A stencil leaves like borders at both ends. This one stops sooner, where a rounded-down grid ends.
+    Cause stencil_cut_short() const {
+        const std::uint64_t threads = threads_along(launch(), 'x');
+        const std::uint64_t border = footprint_.begin / element_;
+        if (!footprint_.write || border == 0 || threads != launch().grid.count() * launch().block.count() ||
+            footprint_.end != threads * element_ || border + done() != threads ||
+            threads + border >= elements() || elements() - threads >= launch().block.x)
+            return std::nullopt;
+        const auto suspect = suspect_grid(history_, step_);
+        if (!suspect || !suspect->edit) return std::nullopt;
+        const Span gap{id_, static_cast<std::int64_t>(footprint_.end), (elements() - threads) * element_};
+        return blame(
+            at_step(history_, step_, Kind::elements_left_out,
+                    fmt::format("This launch has {} for {} elements, so {} writes nothing from {} on.",
+                                counted(threads, "thread"), elements(), launch().kernel,
                                 cell_name(history_, gap)),
                     "", {gap}),
             suspect);
@@ -310,6 +312,24 @@ Cause tile_left_unread(const History& history, StepIndex step, const SharedArray
 }
 
 }  // namespace
+
+bool reads_neighbours(const History& history, Location where) {
+    const SourceCode& code = history.source(where);
+    const Tokens line = code.line(where.line);
+    const auto steps_aside = [](Tokens tokens) {
+        return std::ranges::any_of(tokens, [](const Token& token) {
+            return token.is("-") || (token.is("+") && (&token + 1)->is("1"));
+        });
+    };
+    for (const Token& open : line.empty() ? Tokens() : SourceCode::function_around(line.back())) {
+        const bool is_declaration = find_token(code.line(open.line), "__shared__") != nullptr;
+        if (!open.is("[") || is_declaration) continue;
+        const auto definitions = code.definitions_behind(inside(open));
+        if (steps_aside(inside(open)) || std::ranges::any_of(definitions, steps_aside, &Definition::value))
+            return true;
+    }
+    return false;
+}
 
 Cause part_left_out(const History& history, StepIndex step) {
     const Launch& launch = *history.step(step).launch;

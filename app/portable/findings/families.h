@@ -49,6 +49,8 @@ TUTOR_FINDING_KINDS(TUTOR_DECLARE_FAMILY)
 constexpr Address unassigned_pointer = 0xfefe'fefe'fefe'fefe;
 
 bool is_copied_back_whole(const History& history, RegionId id, StepIndex launch);
+/// Whether the function around this line indexes a neighbour, as a stencil, a difference or a shift does.
+bool reads_neighbours(const History& history, Location where);
 Cause part_left_out(const History& history, StepIndex step);
 
 // Each of these facts has one explanation.

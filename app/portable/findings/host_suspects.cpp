@@ -91,7 +91,62 @@ std::optional<Suspect> swaps_configuration(const History& history, const Step& s
                    "The order is <<<blocks, threads>>>: swap the two.", swapped(code, given[0], given[1])};
 }
 
+enum class Number { none, boolean, integer, real };
+
+Number number_of(const Type& type) {
+    switch (type.kind) {
+        case TypeKind::boolean: return Number::boolean;
+        case TypeKind::signed_integer:
+        case TypeKind::unsigned_integer: return Number::integer;
+        case TypeKind::floating: return Number::real;
+        default: return Number::none;
+    }
+}
+
+/// Of a literal, or of a local variable of the function that launches.
+Number number_of(const History& history, StepIndex launch, Tokens argument) {
+    const auto& stack = history.step(launch).stack;
+    if (argument.size() != 1 || stack.empty()) return Number::none;
+    const Token& token = argument[0];
+    if (token.kind == Token::Kind::number)
+        return token.text.find('.') != std::string_view::npos ? Number::real : Number::integer;
+    if (is_one_of(token, {"true", "false"})) return Number::boolean;
+    const auto variable = history.local_named(token.text, stack.front().function, before(launch));
+    return variable ? number_of(history.type(history.region(*variable).type)) : Number::none;
+}
+
 }  // namespace
+
+std::optional<Suspect> suspect_crossed_types(const History& history, StepIndex launch) {
+    const Step& step = history.step(launch);
+    const SourceCode& code = history.source(step.where);
+    const auto given = code.arguments_of(step.where.line, ">>>");
+    if (given.size() != step.launch->arguments.size()) return std::nullopt;
+    const auto parameter = [&](std::size_t index) -> const Region& {
+        return history.region(step.launch->arguments[index]);
+    };
+    const auto wanted = [&](std::size_t index) { return number_of(history.type(parameter(index).type)); };
+    const auto received = [&](std::size_t index) {
+        const Type& type = history.type(parameter(index).type);
+        const auto bits = history.value({step.launch->arguments[index]}, after(launch));
+        return fmt::format("{} as {} {}{}", text_of(given[index]), type.name, parameter(index).name,
+                           bits ? ", which becomes " + value_text(type, *bits) : "");
+    };
+    for (std::size_t one = 0; one < given.size(); ++one) {
+        for (std::size_t other = one + 1; other < given.size(); ++other) {
+            const bool is_misplaced =
+                text_of(given[one]) == parameter(other).name || text_of(given[other]) == parameter(one).name;
+            if (!is_misplaced || wanted(one) == wanted(other) || wanted(one) == Number::none ||
+                wanted(other) == Number::none || number_of(history, launch, given[one]) != wanted(other) ||
+                number_of(history, launch, given[other]) != wanted(one))
+                continue;
+            return Suspect{step.where, fmt::format("It passes {}, and {}.", received(one), received(other)),
+                           "Give the arguments in the order of the kernel's parameters.",
+                           swapped(code, given[one], given[other])};
+        }
+    }
+    return std::nullopt;
+}
 
 std::optional<Suspect> suspect_swap(const History& history, StepIndex launch, bool pointers_too) {
     const Step& step = history.step(launch);

@@ -1,4 +1,4 @@
-// Launches whose shape is impossible, or does not fit their data.
+// Launches whose shape is impossible or does not fit their data, or whose arguments are out of order.
 #include <algorithm>
 
 #include "findings/families.h"
@@ -178,6 +178,16 @@ Cause impossible_launch(const History& history, StepIndex step) {
                  launch->grid.count() == 0 ? suspect_grid(history, step) : std::nullopt);
 }
 
+Cause arguments_swapped(const History& history, StepIndex step) {
+    const auto suspect = suspect_crossed_types(history, step);
+    if (!suspect) return std::nullopt;
+    return blame(at_step(history, step, Kind::arguments_swapped,
+                         fmt::format("Two arguments of {} seem to have changed places.",
+                                     history.step(step).launch->kernel),
+                         "", history.targets_given_to(step)),
+                 suspect);
+}
+
 Cause wrong_coverage(const History& history, StepIndex step) {
     for (const Footprint& footprint : history.step(step).launch->report->footprints) {
         if (!footprint.target.region) continue;
@@ -200,6 +210,7 @@ bool is_copied_back_whole(const History& history, RegionId id, StepIndex launch)
     });
 }
 
-const Family launch_checks{.failed_call = {impossible_launch}, .checked_launch = {wrong_coverage}};
+const Family launch_checks{.failed_call = {impossible_launch},
+                           .checked_launch = {arguments_swapped, wrong_coverage}};
 
 }  // namespace tutor::findings

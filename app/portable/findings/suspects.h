@@ -37,6 +37,9 @@ std::optional<Suspect> suspect_index(const History& history, StepIndex launch, L
 std::optional<Suspect> suspect_host_loop(const History& history, Location access, Symptom symptom);
 /// A launch whose two values, or two of whose arguments, have changed places.
 std::optional<Suspect> suspect_swap(const History& history, StepIndex launch, bool pointers_too);
+/// Two numbers of a launch that are each converted to the other's type, one of them with the name of the
+/// other's parameter.
+std::optional<Suspect> suspect_crossed_types(const History& history, StepIndex launch);
 /// Where the number of blocks is worked out.
 std::optional<Suspect> suspect_grid(const History& history, StepIndex launch);
 /// The size in bytes that this line gives to an allocation, a copy or a set. Empty if it is not found.

@@ -81,6 +81,7 @@ enum FindingTrait : unsigned {
     ROW(timed_without_wait,          "timed-without-wait",          order,    warning, 0) \
     ROW(misaligned_access,           "misaligned-access",           size,     error,   0) \
     ROW(bad_free,                    "bad-free",                    lifetime, error,   0) \
+    ROW(arguments_swapped,           "arguments-swapped",           launch,   warning, explains_kernel_code) \
     ROW(elements_left_out,           "elements-left-out",           launch,   warning, is_often_a_result | explains_kernel_code) \
     ROW(never_written,               "never-written",               unwritten, error,   is_often_a_result) \
     ROW(copy_wrong_way,              "copy-wrong-way",              copy,     error,   0) \

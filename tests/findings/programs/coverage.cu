@@ -42,6 +42,15 @@ __global__ void copy(const float* in, float* out, int n) {
   if (i > 0 && i < n) out[i] = in[i];  // cause: triangle elements-left-out
 }
 
+__global__ void smooth(const float* in, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > 0 && i < n - 1) out[i] = (in[i - 1] + in[i + 1]) / 2;
+}
+__global__ void scale(int n, float factor, float* p) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) p[i] *= factor;
+}
+
 const dim3 block(8, 8);
 
 void stencil_edge(bool wrong) {
@@ -79,8 +88,21 @@ void triangle(bool wrong) {
   else clear_upper<<<1, block>>>(p, 8);
   print_and_free(p, 64);
 }
+void stencil_rounded_down(bool wrong) {
+  float *in = ramp_on_gpu<float>(cells), *out = ramp_on_gpu<float>(cells);
+  if (wrong) smooth<<<cells / 32, 32>>>(in, out, cells);  // cause: stencil_rounded_down elements-left-out
+  else smooth<<<(cells + 31) / 32, 32>>>(in, out, cells);
+  print_and_free(out, cells);
+}
+void factor_for_count(bool wrong) {
+  int n = cells;
+  float* p = ramp_on_gpu<float>(n);
+  if (wrong) scale<<<8, 32>>>(2.0f, n, p);  // cause: factor_for_count arguments-swapped
+  else scale<<<8, 32>>>(n, 2, p);
+  print_and_free(p, n);
+}
 
 int main(int, char** argv) {
   return pick(argv, {PROGRAM(stencil_edge), PROGRAM(one_sided_edge), PROGRAM(padded_rows), PROGRAM(oversized_buffer),
-                     PROGRAM(scattered_results), PROGRAM(triangle)});
+                     PROGRAM(scattered_results), PROGRAM(triangle), PROGRAM(stencil_rounded_down), PROGRAM(factor_for_count)});
 }
