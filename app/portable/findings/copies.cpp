@@ -119,6 +119,22 @@ bool has_shown_its_results(const History& history, StepIndex launch) {
                        [&](const Step& step) { return copies_out(history, step); });
 }
 
+/// The program reads the host's clock, and after the launch its function waits and looks into no array.
+bool is_only_timed(const History& history, StepIndex launch) {
+    const Location where = history.step(launch).where;
+    const SourceCode& code = history.source(where);
+    const Tokens line = code.line(where.line);
+    const auto& steps = history.trace().steps;
+    const auto is_clock = [](const Token& token) {
+        return is_one_of(token, {"gettimeofday", "clock_gettime", "omp_get_wtime", "chrono"});
+    };
+    const auto is_later_index = [&](const Token& token) { return token.is("[") && token.line > where.line; };
+    return !line.empty() && std::ranges::any_of(code.all(), is_clock) &&
+           std::any_of(steps.begin() + launch, steps.end(),
+                       [](const Step& step) { return step.action == Action::wait; }) &&
+           std::ranges::none_of(SourceCode::function_around(line.front()), is_later_index);
+}
+
 Cause never_copied_back(const History& history, StepIndex index) {
     const Step& step = history.step(index);
     const bool prints_afterwards = history.trace().output.size() > step.output_end;
@@ -129,7 +145,8 @@ Cause never_copied_back(const History& history, StepIndex index) {
         if (history.uses(id).back().step != index) continue;
         const std::string name = region_name(history, id);
         return with_severity(
-            has_shown_its_results(history, index) ? Severity::note : Severity::warning,
+            has_shown_its_results(history, index) || is_only_timed(history, index) ? Severity::note
+                                                                                   : Severity::warning,
             at_step(history, index, Kind::results_never_copied_back,
                     fmt::format("{} wrote its results to {}, on the GPU, and nothing copies them back. The "
                                 "host still has only what it had before.",
