@@ -111,6 +111,19 @@ TEST_P(Findings, NameGapsAndSpareEdgesAndPadding) {
     check_family("coverage");
 }
 
+TEST_P(Findings, NameHostLoopsThatAreOffByOne) {
+    check_family("loops");
+}
+
+TEST_P(Findings, SpareHostCodeThatLeavesElementsOutOnPurpose) {
+    for (const char* name :
+         {"last_apart", "last_by_pointer", "last_in_caller", "differences", "zero_by_formula", "ring",
+          "zero_asked_for", "unread_end", "guarded_end", "compiled_out", "only_timed"}) {
+        const Trace trace = run(file_of("loops"), {name, "right"});
+        EXPECT_EQ(engine::exit_code_for(trace), 0) << name << ": " << summary_of(trace);
+    }
+}
+
 TEST_P(Findings, OfferEditsThatGiveACleanAndRightRun) {
     std::vector<MarkedCause> causes = causes_in(file_of("edits"));
     engine::Job job = engine::file_job({file_of("edits")}, {}, GetParam());

@@ -84,6 +84,7 @@ enum FindingTrait : unsigned {
     ROW(arguments_swapped,           "arguments-swapped",           launch,   warning, explains_kernel_code) \
     ROW(elements_left_out,           "elements-left-out",           launch,   warning, is_often_a_result | explains_kernel_code) \
     ROW(never_written,               "never-written",               unwritten, error,   is_often_a_result) \
+    ROW(loop_skips_element,          "loop-skips-element",          host_array, warning, 0) \
     ROW(copy_wrong_way,              "copy-wrong-way",              copy,     error,   0) \
     ROW(results_never_copied_back,   "results-never-copied-back",   copy,     warning, is_often_a_result) \
     ROW(race_in_shared_memory,       "race-in-shared-memory",       thread,   error,   is_in_kernel_code) \
