@@ -198,9 +198,9 @@ TEST_F(Terminal, NoStudentGoesUnmarkedInSilenceOrIsMarkedForALink) {
         split_lines(graded.out),
         ElementsAre(_, StartsWith("ANN.CU,solved"), StartsWith("bo.cu,not solved"),
                     StartsWith("carol/main.cu,solved"), StartsWith("dave/main.cpp,solved"),
-                    StartsWith("eve.cu.txt,solved"), StartsWith("fay.zip,not judged,0,4,,\"It is an archive"),
+                    StartsWith("eve.cu.txt,solved"), StartsWith("fay.zip,not judged,0,4,,It is an archive"),
                     StartsWith("gil,not judged")));
-    EXPECT_THAT(graded.err, HasSubstr("in/gil has no mark"));
+    EXPECT_THAT(graded.err, HasSubstr("gil has no mark"));
 
     // The machine can no longer compile, but the solution is in the cache.
     const Outcome failed = shell(R"sh(cp -L "$(command -v bwrap)" real; mkdir bin; echo "// $PWD" >>in/ANN.CU

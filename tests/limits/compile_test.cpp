@@ -78,7 +78,7 @@ TEST_F(Compiling, TheSourceLimitCountsIncludesAndUnsavedText) {
     const fs::path both = write("both.cu", "#include \"half.h\"" + std::string(600, ' '));
     for (compiler::Request request : {compiler::Request{large}, {both}, {at("new.cu"), read_file(large)}}) {
         request.most_source_bytes = 1024;
-        EXPECT_THAT([&] { compile_file(request); },
+        EXPECT_THAT([&] { compiler::compile_file(request); },
                     ThrowsMessage<OverLimit>(HasSubstr("source limit of 1 KiB (--source-limit)")));
     }
 }
@@ -95,7 +95,7 @@ TEST_F(Compiling, ASourceThatMakesNvccRunAwayIsStopped) {
           {{.memory_bytes = 64 << 20}, "memory limit of 64 MiB"},
           {{.file_bytes = 1 << 20}, "1 MiB of temporary files"}}) {
         const compiler::Conditions conditions{.limits = limits};
-        const auto attempt = [&] { compile_file(request, conditions); };
+        const auto attempt = [&] { compiler::compile_file(request, conditions); };
         EXPECT_THAT(attempt, ThrowsMessage<OverLimit>(HasSubstr(reason)));
         EXPECT_TRUE(witness.leaves_nothing());
     }
@@ -127,15 +127,16 @@ TEST_F(Compiling, NeitherTheCacheNorALackOfBubblewrapIsAWayRound) {
     fake_nvcc("for word; do case $word in *.cu) read -r line <" + write("notes", "secret\n").string() +
               "; echo \"$word(1): error: read $line.\";; esac; done 2>/dev/null; exit 1");
     compiler::Request request = {write("own/a.cu", "")};
-    EXPECT_EQ(compile_file(request).messages.at(0).text, "read secret.");
+    EXPECT_EQ(compiler::compile_file(request).messages.at(0).text, "read secret.");
     request.confined = true;
     if (can_make_sandboxes()) {
-        EXPECT_EQ(compile_file(request).messages.at(0).text, "read .");
+        EXPECT_EQ(compiler::compile_file(request).messages.at(0).text, "read .");
     }
     request.text = "// not in the cache";
     set("PATH", at("tools"));
     for (const char* cause : {"bwrap is not on PATH", "not allowed"}) {
-        EXPECT_THAT([&] { compile_file(request); }, ThrowsMessage<compiler::NoCompiler>(HasSubstr(cause)));
+        EXPECT_THAT([&] { compiler::compile_file(request); },
+                    ThrowsMessage<compiler::NoCompiler>(HasSubstr(cause)));
         write_script(at("tools/bwrap"), "echo 'bwrap: not allowed' >&2; exit 1");
     }
 }

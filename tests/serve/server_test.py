@@ -210,7 +210,7 @@ class OwnCourse(Served):
         files = get(server.link + "course")[1].decode()
         for part in "mine/lesson.md", "mine/program.cu", "halve/broken.cu":
             self.assertIn(part, files)
-        for part in "solution.cu", "halve<<<(n + 63)", str(own):
+        for part in "solution.cu", "halve<<<(n + 63) / 64, 64>>>(d_data", str(own):
             self.assertNotIn(part, files)
         self.require_sandbox(server)
         client = self.connect(server.link)

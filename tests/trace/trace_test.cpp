@@ -8,6 +8,7 @@
 #include "support/test_data.h"
 #include "trace/cells.h"
 #include "trace/json.h"
+#include "trace/json_reader.h"
 #include "trace/protocol.h"
 
 namespace tutor::test {
@@ -38,6 +39,7 @@ TEST(TraceFormat, Version1OpensWhole) {
 TEST(TraceFormat, WritingAndReadingChangesNothing) {
     const Trace trace = trace_from_json(version_1());
     EXPECT_TRUE(trace_from_json(trace_to_json(trace)) == trace);
+    EXPECT_TRUE(trace_from_json(trace_to_line(trace)) == trace);
 }
 
 TEST(TraceFormat, AFindingOfAnUnknownKindKeepsItsWords) {

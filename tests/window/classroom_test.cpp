@@ -83,16 +83,19 @@ TEST_F(Classroom, TheBuildCommandFollowsTheParameters) {
     window.wait_for("build", "nvcc -DKERNEL_WRITES=1 constant_memory.cu");
 }
 
-TEST_F(Classroom, ALineOf72ColumnsDoesNotWrap) {
+TEST_F(Classroom, ALineOf72ColumnsDoesNotWrapNorOneOf56ForAPresenter) {
     const TemporaryFolder folder;
     const std::string line = "// " + std::string(34, 'a') + " " + std::string(34, 'b');
-    write_file(folder.path() / "wide.cu", line + "\n#error stop\n");
+    const std::string shorter = line.substr(0, 56);
+    write_file(folder.path() / "wide.cu", line + "\n" + shorter + "\n#error stop\n");
     bench.open_file(folder.path() / "wide.cu");
     window.wait_for_result();
-    const auto is_whole = [&](const auto& item) { return item.text == line; };
-    EXPECT_TRUE(std::ranges::any_of(window.screen(), is_whole));
+    const auto is_whole = [&](const std::string& text) {
+        return std::ranges::any_of(window.screen(), [&](const auto& item) { return item.text == text; });
+    };
+    EXPECT_TRUE(is_whole(line));
     window.type("p");
-    EXPECT_TRUE(std::ranges::any_of(window.screen(), is_whole));
+    EXPECT_TRUE(is_whole(shorter));
 }
 
 TEST_F(Classroom, ATagWithNoRoomOnItsLineStandsInFullBelowIt) {

@@ -94,7 +94,11 @@ public:
     template <typename T>
     BasicJsonWriter& operator()(std::string_view name, const T& field) {
         if constexpr (compact) {
-            if (field == *reinterpret_cast<const T*>(address_of(field) + to_default_)) return *this;
+            // A description may also give a value that it made, which lies outside the struct.
+            const std::uintptr_t offset = address_of(field) - struct_.address;
+            if (offset < struct_.size &&
+                field == *reinterpret_cast<const T*>(struct_.default_address + offset))
+                return *this;
         }
         key(name).value(field);
         return *this;
@@ -115,10 +119,10 @@ public:
     template <typename T>
     void fields_of(const T& it) {
         static const T default_value{};
-        const auto outer = std::exchange(to_default_, address_of(default_value) - address_of(it));
+        const auto outer = std::exchange(struct_, {address_of(it), sizeof it, address_of(default_value)});
         // The schema serves reading too, so it takes no const; writing changes nothing.
         schema::describe_any(*this, const_cast<T&>(it));
-        to_default_ = outer;
+        struct_ = outer;
     }
 
 private:
@@ -127,8 +131,12 @@ private:
     using Buffer = rapidjson::StringBuffer;
     Buffer buffer_;
     std::conditional_t<compact, rapidjson::Writer<Buffer>, rapidjson::PrettyWriter<Buffer>> out_{buffer_};
-    /// The distance from a field of the struct being written to the same field of a default one.
-    std::uintptr_t to_default_ = 0;
+    /// The struct that is being written, and a default one to compare its fields with.
+    struct {
+        std::uintptr_t address = 0;
+        std::size_t size = 0;
+        std::uintptr_t default_address = 0;
+    } struct_;
 };
 
 using JsonWriter = BasicJsonWriter<false>;

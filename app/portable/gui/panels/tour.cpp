@@ -47,7 +47,7 @@ void draw_tour(const Canvas& window, const Rect& whole, const TourPlaces& places
         canvas, places.source, "2. The program",
         "A real CUDA program, which runs as you watch. Move the controls under it, or click in it to edit.");
     name_panel(
-        canvas, Rect(places.run).cut_top(places.run.height * 0.7F), "3. What it did",
+        canvas, places.run, "3. What it did",
         "The computer's memory on the left, and the GPU's on the right. Questions and output appear below.");
     constexpr std::string_view onward =
         "Or click Next. That one key takes you through every page, question and lesson.";
