@@ -47,8 +47,8 @@ class InEveryBrowser:
                 break
             page.type(Keys.PAGE_DOWN)
             page.wait_for_result()
-            if "inside=" in page.address() or page.text_of("kernel tabs"):
-                wait_until(lambda: page.text_of("variables"), "the threads' variables")
+            if "inside=" in page.address():
+                wait_until(lambda: page.text_of("lanes"), "the threads' variables")
                 was_inside = True
         self.assertTrue(was_inside)
         wait_until(lambda: "lesson=two-memories&page=1" in self.driver.current_url, "the next lesson")

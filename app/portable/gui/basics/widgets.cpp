@@ -133,10 +133,13 @@ void show_tooltip(const Canvas& canvas, std::string_view text, std::optional<Poi
     const Rect size = tip.to_pixels(Rect{0, 0, width + 20, wrapped_height(tip, width, text, pen) + 14});
     ImGui::SetNextWindowSize({size.width, size.height});
     if (foot) ImGui::SetNextWindowPos({tip.to_pixels(*foot).x, tip.to_pixels(*foot).y - size.height});
-    ImGui::BeginTooltip();
+    // A window for each kind, so that what a button reports shows while its own tip does.
+    ImGui::Begin(foot ? "##message" : "##tip", nullptr,
+                 ImGuiWindowFlags_Tooltip | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings);
     const Point corner = tip.from_pixels({ImGui::GetWindowPos().x, ImGui::GetWindowPos().y});
     draw_wrapped(tip, {corner.x + 10, corner.y + 7}, width, text, pen);
-    ImGui::EndTooltip();
+    ImGui::End();
 }
 
 bool text_button(const Canvas& canvas, const Rect& rect, std::string_view text, const ButtonLook& look) {
