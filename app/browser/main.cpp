@@ -80,7 +80,7 @@ gui::Platform page_platform(const std::string& lecturer_key) {
         .download = [](const std::string& name,
                        const std::string& bytes) { host().call<void>("download", name, as_bytes(bytes)); },
         .link_to = [](const std::string& address) { return host().call<std::string>("linkTo", address); }};
-    if (!lecturer_key.empty()) platform.class_access.lecturer_key = [lecturer_key] { return lecturer_key; };
+    if (!lecturer_key.empty()) platform.class_access.lecturer_key = [key = lecturer_key] { return key; };
     return platform;
 }
 

@@ -271,7 +271,8 @@ function showParameters() {
         const controls = all(runAt(place), "h3 data").flatMap((setting, parameter) =>
             valuesOf(parameter).length > 1 ? [controlFor(setting, parameter, valuesOf(parameter))] : [],
         );
-        bar.replaceChildren(...controls, Object.assign(document.createElement("p"), { id: "mismatch", role: "status" }));
+        const mismatch = Object.assign(document.createElement("p"), { id: "mismatch", role: "status" });
+        bar.replaceChildren(...controls, mismatch);
         bar.hidden = controls.length === 0;
         all(lesson.element, ".runs")[0].before(bar);
     }
@@ -431,7 +432,8 @@ function advance() {
 
 /** @type {(event: KeyboardEvent) => void} */
 function onKey(event) {
-    const isForList = event.target instanceof Element && event.target.matches("select, [type=range]") && !event.key.startsWith("Page");
+    const isInControl = event.target instanceof Element && event.target.matches("select, [type=range]");
+    const isForList = isInControl && !event.key.startsWith("Page");
     if (event.altKey || event.ctrlKey || event.metaKey || isForList) return;
     const keys = one("#keys", HTMLDetailsElement);
     const positions = positionsAt(place);

@@ -2,7 +2,7 @@
 
 /** @typedef {import("./page.js").App} App */
 
-/** The textarea always holds this, selected, so that a tablet's Backspace and Safari's Copy have something to act on. */
+/** The textarea always holds this, selected, to give a tablet's Backspace and Safari's Copy something to act on. */
 const filler = " ";
 /** In CSS pixels. */
 const dragThreshold = 8;
@@ -23,9 +23,9 @@ export const clipboard = {
                 event.preventDefault();
                 event.stopPropagation();
             };
-            window.addEventListener("copy", fill, true);
+            document.addEventListener("copy", fill, true);
             document.execCommand("copy");
-            window.removeEventListener("copy", fill, true);
+            document.removeEventListener("copy", fill, true);
         }
     },
 };
@@ -59,7 +59,8 @@ export function listenToKeys(app, keyboard, update) {
         update();
     };
     keyboard.addEventListener("input", (event) => {
-        const isComposed = event instanceof InputEvent && (event.isComposing || event.inputType.includes("Composition"));
+        const isComposed =
+            event instanceof InputEvent && (event.isComposing || event.inputType.includes("Composition"));
         if (!isComposed) takeTyped();
     });
     keyboard.addEventListener("compositionend", (event) => {
@@ -84,7 +85,8 @@ export function listenToKeys(app, keyboard, update) {
 
 /**
  * A finger that moves up or down first scrolls. One that moves sideways first drags, as on a slider.
- * @typedef {{start: PointerEvent, last: PointerEvent, does: "waits" | "scrolls" | "drags" | "held", timer: number}} Finger
+ * @typedef {{start: PointerEvent, last: PointerEvent, does: "waits" | "scrolls" | "drags" | "held",
+ *     timer: number}} Finger
  */
 
 /** @type {(app: App, canvas: HTMLCanvasElement, update: () => void, updateSoon: () => void) => void} */

@@ -54,7 +54,8 @@ function statusOf({ ballot, choice, refusal }) {
     if (!ballot) return "No question is open. The next one will appear here.";
     const round = ballot.round ? `Round ${ballot.round}. ` : "";
     if (ballot.open === false) return `${round}The vote has closed.`;
-    return round + (choice === undefined ? "Choose one." : `Your vote for ${letterOf(choice)} is in. You can change it.`);
+    if (choice === undefined) return `${round}Choose one.`;
+    return `${round}Your vote for ${letterOf(choice)} is in. You can change it.`;
 }
 
 /** @type {(state: ClassState) => void} */
@@ -66,7 +67,7 @@ function show(state) {
         element("question", HTMLElement).textContent = ballot?.question ?? "CUDA Tutor";
         choices.replaceChildren(...(ballot ? ballot.choices.map((_, index) => buttonFor(ballot, index)) : []));
     }
-    Array.from(choices.children).forEach((each, index) => each.setAttribute("aria-pressed", `${index === state.choice}`));
+    Array.from(choices.children).forEach((each, at) => each.setAttribute("aria-pressed", `${at === state.choice}`));
     status.textContent = statusOf(state);
     if (state.refusal || state.choice === unconfirmed?.choice) unconfirmed = undefined;
 }

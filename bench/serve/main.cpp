@@ -1,5 +1,5 @@
-// A class on a server of its own, on the loopback: each student changes a lesson's parameter every 5 s, while a
-// few more run endless loops. Usage: serve_bench [SECONDS [STUDENTS]]
+// A class on a server of its own, on the loopback: each student changes a lesson's parameter every 5 s, while
+// a few more run endless loops. Usage: serve_bench [SECONDS [STUDENTS]]
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,7 +36,8 @@ std::vector<Change> changes_of_course(std::vector<double>& alone) {
     engine::Executor executor({.for_window = true});
     std::vector<Change> changes;
     for (const course::Lesson& lesson : course::load_course().lessons) {
-        const auto number = std::ranges::find(lesson.parameters, course::Parameter::Kind::integer, &course::Parameter::kind);
+        const auto number =
+            std::ranges::find(lesson.parameters, course::Parameter::Kind::integer, &course::Parameter::kind);
         for (int step = 0; number != lesson.parameters.end() && step < 4; ++step) {
             const std::int64_t value = number->lowest + (number->highest - number->lowest) * step * step / 9;
             const course::Values values = {{number->name, value}};
@@ -68,8 +69,8 @@ double resident_mib(pid_t process) {
 
 void print_times(const char* what, std::vector<double> times) {
     std::ranges::sort(times);
-    fmt::print("{}: median {:.1f} ms, 95% under {:.1f}, worst {:.1f} ({} runs)\n", what, times.at(times.size() / 2),
-               times.at(times.size() * 95 / 100), times.back(), times.size());
+    fmt::print("{}: median {:.1f} ms, 95% under {:.1f}, worst {:.1f} ({} runs)\n", what,
+               times.at(times.size() / 2), times.at(times.size() * 95 / 100), times.back(), times.size());
 }
 
 network::Url link_of(ChildProcess& server) {
@@ -86,7 +87,8 @@ int measure(std::chrono::seconds length, int count) {
     std::vector<double> alone;
     const std::vector<Change> changes = changes_of_course(alone);
     print_times("The same jobs alone, with no server", alone);
-    ChildProcess server({{install_prefix() / "bin/cuda-tutor", "serve", "--port", "0", "--on", "simulator"}}, {});
+    ChildProcess server({{install_prefix() / "bin/cuda-tutor", "serve", "--port", "0", "--on", "simulator"}},
+                        {});
     const network::Url link = link_of(server);
 
     std::mutex mutex;
@@ -94,8 +96,9 @@ int measure(std::chrono::seconds length, int count) {
     const Clock::time_point start = Clock::now() + 3s;
     std::vector<Student> students(count + loopers);
     for (int index = 0; index < std::ssize(students); ++index) {
-        students[index] = {std::make_unique<remote::RemoteEngine>(connect_to(link, "runs", [&] { heard.notify_one(); })),
-                           start + std::chrono::milliseconds(change_interval) * index / count};
+        students[index] = {
+            std::make_unique<remote::RemoteEngine>(connect_to(link, "runs", [&] { heard.notify_one(); })),
+            start + std::chrono::milliseconds(change_interval) * index / count};
     }
     const Change endless{{.build = {{{"loop.cu", "int main() { for (volatile int i = 0;; i = 1) {} }\n"}}}}};
     std::mt19937 random(1);
@@ -104,15 +107,21 @@ int measure(std::chrono::seconds length, int count) {
     int loops = 0;
     const auto is_waiting = [](const Student& student) { return student.awaited != nullptr; };
     for (Clock::time_point report = start + length / 10, now = Clock::now();
-         now < start + length || (now < start + length + 30s && std::any_of(students.begin(), students.begin() + count, is_waiting));
+         now < start + length ||
+         (now < start + length + 30s && std::any_of(students.begin(), students.begin() + count, is_waiting));
          now = Clock::now()) {
         for (int index = 0; index < std::ssize(students); ++index) {
             Student& student = students[index];
-            if (const auto update = student.engine->take_update(); update && !update->early && student.awaited) {
-                if (index < count) times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - student.asked).count());
+            if (const auto update = student.engine->take_update();
+                update && !update->early && student.awaited) {
+                if (index < count)
+                    times.push_back(
+                        std::chrono::duration<double, std::milli>(Clock::now() - student.asked).count());
                 loops += index >= count && update->trace->ending.kind == Ending::Kind::limit ? 1 : 0;
                 wrong += index < count && (update->trace->output != student.awaited->output ||
-                                           update->trace->ending.kind == Ending::Kind::unavailable) ? 1 : 0;
+                                           update->trace->ending.kind == Ending::Kind::unavailable)
+                             ? 1
+                             : 0;
                 student.awaited = nullptr;
             }
             if (student.awaited || now < student.next || now > start + length) continue;
@@ -122,7 +131,8 @@ int measure(std::chrono::seconds length, int count) {
             student.engine->submit(student.awaited->job);
         }
         if (now > report) {
-            fmt::print("After {} s the server holds {:.1f} MiB\n", (report - start) / 1s, resident_mib(server.id()));
+            fmt::print("After {} s the server holds {:.1f} MiB\n", (report - start) / 1s,
+                       resident_mib(server.id()));
             report += length / 10;
         }
         ChildProcess::wait(std::array{&server}, {});
@@ -131,7 +141,8 @@ int measure(std::chrono::seconds length, int count) {
     }
     const auto lost = std::count_if(students.begin(), students.begin() + count, is_waiting);
     print_times("From a change to its result", times);
-    fmt::print("{} students: {} wrong, {} lost. Meanwhile {} endless loops met the time limit.\n", count, wrong, lost, loops);
+    fmt::print("{} students: {} wrong, {} lost. Meanwhile {} endless loops met the time limit.\n", count,
+               wrong, lost, loops);
     students.clear();
     server.terminate();
     server.ends_within(10s);
@@ -141,7 +152,8 @@ int measure(std::chrono::seconds length, int count) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    return measure(std::chrono::seconds(argc > 1 ? std::stoi(argv[1]) : 600), argc > 2 ? std::stoi(argv[2]) : 200);
+    return measure(std::chrono::seconds(argc > 1 ? std::stoi(argv[1]) : 600),
+                   argc > 2 ? std::stoi(argv[2]) : 200);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

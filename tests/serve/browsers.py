@@ -1,7 +1,9 @@
 """Real browsers under WebDriver, and the page in one of them as a user meets it."""
+import math
 import os
 import shutil
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
@@ -116,6 +118,18 @@ class Page:
     def click(self, panel, text, pointer=interaction.POINTER_MOUSE):
         x, y, width, height = self.box_of(panel, text)
         self.drag([(x + width / 2, y + height / 2)], pointer)
+
+    def click_until(self, panel, text, effect):
+        """A driver can lose a click soon after it has switched windows, so this clicks again after a while."""
+        last_click = [-math.inf]
+
+        def has_effect():
+            if effect in self.text_of(panel):
+                return True
+            if time.monotonic() - last_click[0] > 10:
+                self.click(panel, text)
+                last_click[0] = time.monotonic()
+        wait_until(has_effect, lambda: f"{effect!r} in {panel}: {self.text_of(panel)!r}")
 
     def slide(self, name, fraction, pointer=interaction.POINTER_MOUSE):
         x, y, width, height = self.box_of("parameters", f"slider {name}")

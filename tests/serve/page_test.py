@@ -143,13 +143,10 @@ class InEveryBrowser:
             page.wait_for("vote", "1 vote so far")
         try:
             vote(1, "Choose one")
-            page.click("vote", "Show bars")
-            page.wait_for("vote", "B 1 (100%)")
-            page.click("vote", "Vote again")
-            page.wait_for("vote", "Round 2: 0 votes")
+            page.click_until("vote", "Show bars", "B 1 (100%)")
+            page.click_until("vote", "Vote again", "Round 2: 0 votes")
             vote(2, "Round 2. Choose one")
-            page.type(Keys.PAGE_DOWN)
-            page.wait_for("vote", "B 1 → 0 (0%) C 0 → 1 (100%)")
+            page.click_until("vote", "Show bars", "B 1 → 0 (0%) C 0 → 1 (100%)")
         finally:
             self.driver.switch_to.window(phone)
             self.driver.close()

@@ -8,7 +8,7 @@ namespace tutor::gui {
 
 workbench::ClassAccess class_access_for(const ClassOptions& options, const std::function<void()>& wake) {
     if (options.server) {
-        const std::string key = workbench::address_part(options.server->fragment, "lecturer");
+        std::string key = workbench::address_part(options.server->fragment, "lecturer");
         workbench::ClassAccess access{
             [server = *options.server, wake] { return connect_to(server, "class", wake); }};
         if (!key.empty()) access.lecturer_key = [key] { return key; };

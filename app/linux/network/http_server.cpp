@@ -44,7 +44,7 @@ public:
 
     void close() {
         Error ignored;
-        stream_.next_layer().close(ignored);
+        std::ignore = stream_.next_layer().close(ignored);
         deadline_.cancel();
         handler_.reset();
     }
@@ -104,10 +104,10 @@ private:
                                   websocket::is_upgrade(head)};
         HttpResponse response = router_(request);
         if (response.open_socket) return become_socket(std::move(response));
-        respond(std::move(response), head.keep_alive(), request.method != "HEAD");
+        respond(response, head.keep_alive(), request.method != "HEAD");
     }
 
-    void respond(HttpResponse response, bool keeps_alive, bool with_body) {
+    void respond(const HttpResponse& response, bool keeps_alive, bool with_body) {
         body_ = response.body ? response.body : std::make_shared<const std::string>();
         reply_ = {};
         reply_.result(response.status);
@@ -126,7 +126,7 @@ private:
     /// Closing with input unread would reset the connection, and the peer might lose the response.
     void drain() {
         Error ignored;
-        stream_.next_layer().shutdown(Tcp::socket::shutdown_send, ignored);
+        std::ignore = stream_.next_layer().shutdown(Tcp::socket::shutdown_send, ignored);
         close_after(std::chrono::seconds(1));
         discard_input();
     }
@@ -231,7 +231,7 @@ private:
              (accepted = accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
             Tcp::socket socket(context_, protocol_, accepted);
             Error gone;
-            socket.set_option(Tcp::no_delay(true), gone);
+            std::ignore = socket.set_option(Tcp::no_delay(true), gone);
             if (sessions_.size() < most_connections)
                 std::make_shared<Session>(std::move(socket), router_, sessions_)->read_request();
         }

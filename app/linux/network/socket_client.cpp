@@ -51,7 +51,7 @@ public:
 
     friend void async_teardown(beast::role_type /*role*/, Transport& transport, auto&& handler) {
         Error ignored;
-        transport.next_layer().close(ignored);
+        std::ignore = transport.next_layer().close(ignored);
         asio::post(transport.get_executor(),
                    [done = std::forward<decltype(handler)>(handler)]() mutable { done(Error()); });
     }
@@ -128,7 +128,7 @@ private:
             error == websocket::error::upgrade_declined
                 ? fmt::format("it answered {}. Check the link", attempt->response.result_int())
                 : error.message();
-        attempt->stream.next_layer().next_layer().close(error);
+        std::ignore = attempt->stream.next_layer().next_layer().close(error);
         attempt_.reset();
         report({ConnectionEvent::Kind::closed, fmt::format("{}: {}.", server_.origin(), reason)});
         retry_.expires_after(std::exchange(retry_delay_, std::min(2 * retry_delay_, longest_retry_delay)));
@@ -152,7 +152,7 @@ private:
     void secure(const Current& attempt) {
         Transport& transport = attempt->stream.next_layer();
         Error gone;
-        transport.next_layer().set_option(Tcp::no_delay(true), gone);
+        std::ignore = transport.next_layer().set_option(Tcp::no_delay(true), gone);
         fcntl(transport.next_layer().native_handle(), F_SETFD, FD_CLOEXEC);
         if (!server_.is_secure) return upgrade(attempt);
         std::string host = server_.bare_host();
