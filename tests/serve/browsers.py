@@ -120,7 +120,7 @@ class Page:
         self.drag([(x + width / 2, y + height / 2)], pointer)
 
     def click_until(self, panel, text, effect):
-        """A driver can lose a click soon after it has switched windows, so this clicks again after a while."""
+        """A driver can lose a click soon after it has switched windows, so this clicks again if need be."""
         last_click = [-math.inf]
 
         def has_effect():
