@@ -172,6 +172,8 @@ TEST_P(Findings, NameWrongSizes) {
 }
 TEST_P(Findings, NameMistakesOfLifetime) {
     check_family("lifetime");
+    EXPECT_THAT(run(file_of("lifetime"), {"heap_raised_late", "wrong"}).findings.at(0).fix,
+                testing::HasSubstr("before the first launch"));
 }
 TEST_P(Findings, NameMistakesBetweenThreads) {
     check_family("threads");

@@ -87,8 +87,25 @@ bool recovers_from(const History& history, StepIndex index) {
            std::any_of(steps.begin() + index, steps.end(), is_retry);
 }
 
+/// The sizes of the device's heap and of printf's buffer are fixed by the first kernel that uses them.
+bool sets_a_size_too_late(const History& history, StepIndex index) {
+    constexpr std::uint64_t printf_buffer = 1;
+    constexpr std::uint64_t heap = 2;
+    const Step& call = history.step(index);
+    const Argument* limit = call.action == Action::configure ? argument_of(call, "limit") : nullptr;
+    const auto& steps = history.trace().steps;
+    return limit != nullptr && (limit->value == printf_buffer || limit->value == heap) &&
+           std::any_of(steps.begin(), steps.begin() + index,
+                       [](const Step& step) { return step.launch.has_value(); });
+}
+
 Finding plain_failure(const History& history, StepIndex index) {
     const Step& call = history.step(index);
+    if (sets_a_size_too_late(history, index)) {
+        return at_step(history, index, Kind::call_failed,
+                       fmt::format("{} failed: {}.", call.call, call.meaning),
+                       "This size cannot change once a kernel has used it. Set it before the first launch.");
+    }
     const bool asks_too_much = call.action == Action::configure && argument_of(call, "func") != nullptr &&
                                history.trace().ran_on.kind == Runtime::simulator;
     if (asks_too_much) {
@@ -102,10 +119,11 @@ Finding plain_failure(const History& history, StepIndex index) {
     return with_severity(
         recovers_from(history, index) ? Severity::note : Severity::error,
         at_step(history, index, Kind::call_failed, fmt::format("{} failed: {}.", call.call, call.meaning),
-                size != nullptr ? fmt::format("It asks for {}. Check how that is worked out: a negative or "
-                                              "unset count becomes a huge size.",
-                                              counted(size->value, "byte"))
-                                : "Check its arguments against what the call accepts."));
+                size != nullptr
+                    ? fmt::format("It asks for {}. Check how that is worked out: a negative or "
+                                  "unset count becomes a huge size.",
+                                  counted(size->value, "byte"))
+                    : "The cause is not known. Check its arguments against what the call accepts."));
 }
 
 Remark fault_remark(const History& history, const LaunchFact& seen) {

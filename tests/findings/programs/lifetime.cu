@@ -120,6 +120,15 @@ void too_large(bool wrong) {
   print_and_free(d, 8);
 }
 
+void heap_raised_late(bool wrong) {
+  float* d = ramp_on_gpu<float>(8);
+  if (!wrong) cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
+  scratch<<<1, 8>>>(d, 4);
+  cudaDeviceSynchronize();
+  if (wrong) cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);  // cause: heap_raised_late call-failed
+  print_and_free(d, 8);
+}
+
 void leaked(bool wrong) {
   float* d;
   cudaMalloc(&d, 32);  // cause: leaked leak
@@ -141,6 +150,6 @@ int main(int, char** argv) {
   return pick(argv, {PROGRAM(kernel_after_free), PROGRAM(copy_after_free), PROGRAM(freed_twice),
                      PROGRAM(copied_owner), PROGRAM(freed_midway), PROGRAM(host_free), PROGRAM(sum_not_zeroed),
                      PROGRAM(wrong_buffer_back), PROGRAM(shared_not_zeroed), PROGRAM(heap_full),
-                     PROGRAM(heap_freed), PROGRAM(too_large), PROGRAM(leaked),
+                     PROGRAM(heap_freed), PROGRAM(too_large), PROGRAM(heap_raised_late), PROGRAM(leaked),
                      PROGRAM(no_retry), PROGRAM(host_after_free), PROGRAM(asked_afterwards)});
 }

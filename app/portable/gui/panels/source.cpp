@@ -66,10 +66,12 @@ std::vector<LineMark> needing_tags(std::vector<LineMark> marks, const std::vecto
     return marks;
 }
 
-const char* tag_of(Remark::Role role) {
+const char* tag_of(Remark::Role role, FindingKind kind) {
+    const bool is_race =
+        kind == FindingKind::race_in_shared_memory || kind == FindingKind::race_in_global_memory;
     switch (role) {
         case Remark::Role::cause: return "cause";
-        case Remark::Role::fault: return "fault";
+        case Remark::Role::fault: return is_race ? "race" : "fault";
         case Remark::Role::report: return "reported";
         default: return nullptr;
     }
@@ -81,7 +83,7 @@ std::vector<LineMark> marks_of(const Finding& finding, const Theme& theme) {
     const Tone tone = tone_for(finding.severity, theme);
     std::vector<LineMark> marks{{finding.where, "cause", tone, finding.message}};
     for (const Remark& remark : finding.consequences) {
-        const char* tag = tag_of(remark.role);
+        const char* tag = tag_of(remark.role, finding.kind);
         const auto repeats = [&](const LineMark& mark) {
             return mark.where == remark.where && mark.tag == tag;
         };
