@@ -86,11 +86,12 @@ TEST_F(Terminal, TheLessonThatRelease010StartedPassesItsCheck) {
 
 TEST(Release010, ItsExerciseOpensWithEveryValue) {
     const course::Exercise exercise = course::load_exercise(old("exercise"));
-    EXPECT_THAT(exercise, FieldsAre("exercise", "Only the first few change", "two-memories", 10,
-                                    StartsWith("`negate` should"), SizeIs(3), old("exercise/broken.cu"),
-                                    old("exercise/solution.cu"), ElementsAre("8 ?", "1 ?", "64 ?", "300 ?"),
-                                    ElementsAre(FieldsAre("reached(negate)", "The kernel negate must do the work.", 0)),
-                                    0, Eq(std::nullopt), IsEmpty()));
+    EXPECT_THAT(exercise,
+                FieldsAre("exercise", "Only the first few change", "two-memories", 10,
+                          StartsWith("`negate` should"), SizeIs(3), old("exercise/broken.cu"),
+                          old("exercise/solution.cu"), ElementsAre("8 ?", "1 ?", "64 ?", "300 ?"),
+                          ElementsAre(FieldsAre("reached(negate)", "The kernel negate must do the work.", 0)),
+                          0, Eq(std::nullopt), IsEmpty()));
 }
 
 TEST(Release010, ItsRunnerServesThisApp) {

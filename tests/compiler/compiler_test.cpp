@@ -217,8 +217,8 @@ TEST_F(Compiler, IncludesAreFollowedThroughFoldersMacrosAndCycles) {
     for (const char* name : {"c.h", "d.h", "e.h"}) write(name, "");
     const auto sources =
         storage::gather_sources({.file = write("m.cu",
-                                      "#include \"lib/a.h\"\n#include \"cuda.h\"\n"
-                                      "// #include \"d.h\"\n#define E \"e.h\"\n#include E")});
+                                               "#include \"lib/a.h\"\n#include \"cuda.h\"\n"
+                                               "// #include \"d.h\"\n#define E \"e.h\"\n#include E")});
     std::vector<std::string> names(sources.size());
     std::ranges::transform(sources, names.begin(), &SourceFile::name);
     EXPECT_THAT(names, ElementsAre("m.cu", "lib/a.h", "e.h", "lib/b.h", "c.h"));
