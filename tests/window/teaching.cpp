@@ -53,9 +53,6 @@ void step_both_ways(Driver& window, const Taught& lesson) {
 }  // namespace
 
 void teach_every_lesson(Driver& window, const std::string& badge, const Snapshot& snapshot) {
-    window.wait_for("tour", "Press Page Down");
-    window.press(Key::page_down);
-    window.wait_until([&] { return window.text_of("tour").empty(); }, "the tour to close");
     for (const Taught& lesson : lessons_taught) {
         open_from_list(window, lesson.title);
         window.wait_for("badge", badge);

@@ -20,6 +20,9 @@ void no_snapshot(const std::string& /*name*/) {}
 TEST(Window, EveryLessonOpensStepsBothWaysAndFollowsItsParameters) {
     XDriver window;
     window.start({"--on", "simulator"});
+    window.wait_for("tour", "Press Page Down");
+    window.press(Key::page_down);
+    window.wait_until([&] { return window.text_of("tour").empty(); }, "the tour to close");
     teach_every_lesson(window, "Live on the simulator", no_snapshot);
     window.press(Key::q, true);
     EXPECT_EQ(window.program().wait(), 0);
