@@ -136,7 +136,9 @@ export function listenToPointer(app, canvas, update, updateSoon) {
         if (!event.isPrimary) return;
         if (finger) moveFinger(finger, event);
         else point(event);
-        updateSoon();
+        // A browser sends moves once a frame already, and a slider's run should start at once.
+        if (event.buttons > 0) update();
+        else updateSoon();
     });
     /** @type {(event: PointerEvent) => void} */
     function release(event) {

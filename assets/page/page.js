@@ -42,6 +42,8 @@ const mostFileBytes = 16 << 20;
 const leastScreenSide = 500;
 /** Safari refuses more than 100 changes of the address in 30 seconds. */
 const addressMilliseconds = 350;
+/** A result that comes within this is painted together with the change that asked for it. */
+const quickRunMilliseconds = 16;
 
 const canvas = element("window", HTMLCanvasElement);
 const keyboard = element("keyboard", HTMLTextAreaElement);
@@ -54,6 +56,7 @@ let shown;
 let isUpdating = false;
 let isUpdateDue = false;
 let addressTimer = 0;
+let paintTimer = 0;
 
 /** @type {(reason: string) => void} Leaves the links to the plain pages. */
 function offerInstead(reason) {
@@ -93,6 +96,12 @@ function showState(state) {
     shown = state;
 }
 
+function paint() {
+    window.clearTimeout(paintTimer);
+    paintTimer = 0;
+    app?.paint();
+}
+
 function update() {
     if (!app || isUpdating) return;
     isUpdating = true;
@@ -101,8 +110,12 @@ function update() {
         const height = Math.round(canvas.clientHeight * devicePixelRatio);
         const isResized = canvas.width !== width || canvas.height !== height;
         if (isResized) Object.assign(canvas, { width, height });
-        if (app.update(width, height) || isResized) app.paint();
-        showState(app.state());
+        const hasChanged = app.update(width, height);
+        const state = app.state();
+        const mayWait = state.busy && !isResized && (paintTimer !== 0 || shown?.busy === false);
+        if (mayWait) paintTimer ||= window.setTimeout(paint, quickRunMilliseconds);
+        else if (hasChanged || isResized || paintTimer !== 0) paint();
+        showState(state);
         if (shown?.animates) updateSoon();
     } catch (error) {
         console.error(error);

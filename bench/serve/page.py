@@ -33,7 +33,8 @@ cudaTutor.paint = function () {
     cudaTutor.paint = paint;
     done([handed, performance.now() - began]);
 };
-canvas.dispatchEvent(new PointerEvent("pointermove", { isPrimary: true, clientX: x, clientY: y }));"""
+const move = { isPrimary: true, buttons: 1, clientX: x, clientY: y };
+canvas.dispatchEvent(new PointerEvent("pointermove", move));"""
 
 
 def report(what: str, times: list[float]) -> None:
