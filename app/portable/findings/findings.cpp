@@ -101,29 +101,27 @@ bool sets_a_size_too_late(const History& history, StepIndex index) {
 
 Finding plain_failure(const History& history, StepIndex index) {
     const Step& call = history.step(index);
-    if (sets_a_size_too_late(history, index)) {
+    const auto advising = [&](const std::string& fix) {
         return at_step(history, index, Kind::call_failed,
-                       fmt::format("{} failed: {}.", call.call, call.meaning),
-                       "This size cannot change once a kernel has used it. Set it before the first launch.");
-    }
+                       fmt::format("{} failed: {}.", call.call, call.meaning), fix);
+    };
+    if (sets_a_size_too_late(history, index))
+        return advising("This size cannot change once a kernel has used it. Set it before the first launch.");
     const bool asks_too_much = call.action == Action::configure && argument_of(call, "func") != nullptr &&
                                history.trace().ran_on.kind == Runtime::simulator;
     if (asks_too_much) {
-        return at_step(history, index, Kind::call_failed,
-                       fmt::format("{} failed: {}.", call.call, call.meaning),
-                       "Check the value against the GPU's limits. The simulated T4 gives a block at most 64 "
-                       "KiB of shared memory, "
-                       "and --device h100 gives 227 KiB.");
+        return advising(
+            "Check the value against the GPU's limits. The simulated T4 gives a block at most 64 "
+            "KiB of shared memory, and --device h100 gives 227 KiB.");
     }
     const Argument* size = is_allocation(call) ? argument_of(call, "size") : nullptr;
     return with_severity(
         recovers_from(history, index) ? Severity::note : Severity::error,
-        at_step(history, index, Kind::call_failed, fmt::format("{} failed: {}.", call.call, call.meaning),
-                size != nullptr
-                    ? fmt::format("It asks for {}. Check how that is worked out: a negative or "
-                                  "unset count becomes a huge size.",
-                                  counted(size->value, "byte"))
-                    : "The cause is not known. Check its arguments against what the call accepts."));
+        advising(size != nullptr
+                     ? fmt::format("It asks for {}. Check how that is worked out: a negative or "
+                                   "unset count becomes a huge size.",
+                                   counted(size->value, "byte"))
+                     : "The cause is not known. Check its arguments against what the call accepts."));
 }
 
 Remark fault_remark(const History& history, const LaunchFact& seen) {
