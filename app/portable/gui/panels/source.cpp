@@ -166,9 +166,11 @@ void SourcePanel::reveal_focus(const ScrollArea& area, float height) const {
 
 std::vector<course::Fold> SourcePanel::folds_for(const SourceView& view, const CodeMarks& marks,
                                                  float height) {
-    const std::pair wanted(view.sources[file_].text, view.folding);
-    if (outlined_ != wanted) outline_ = course::outline_of(wanted.first, wanted.second);
-    outlined_ = wanted;
+    const std::string& text = view.sources[file_].text;
+    if (outlined_.first != text || outlined_.second != view.folding) {
+        outline_ = course::outline_of(text, view.folding);
+        outlined_ = {text, view.folding};
+    }
     course::ExcerptWish wish{.focus = view.focus.file == file_ ? view.focus.line : 0,
                              .lines = view.spoken_of,
                              .kernel = view.kernel,
@@ -177,7 +179,7 @@ std::vector<course::Fold> SourcePanel::folds_for(const SourceView& view, const C
     for (const LineMark& mark : marks.marks) wish.lines.push_back(mark.where.line);
     wish.lesser_lines.assign(view.changed_lines.begin(), view.changed_lines.end());
     // Inside a kernel the lines must stay put from step to step, so there the view only scrolls.
-    if (view.is_excerpt && !view.is_stepping) return excerpt_folds(wanted.first, outline_, wish);
+    if (view.is_excerpt && !view.is_stepping) return excerpt_folds(text, outline_, wish);
     wish.lines.push_back(marks.current);
     return folds_sparing(outline_.folds, wish.lines);
 }
