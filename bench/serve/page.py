@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests/serve"))
-from browsers import Page, start_chromium  # noqa: E402
-from serving import Server  # noqa: E402
+from browsers import Page, start_chromium  # type: ignore[import]  # noqa: E402
+from serving import Server  # type: ignore[import]  # noqa: E402
 
 STARTS = 5
 CHANGES = 100
