@@ -130,6 +130,22 @@ int main() {
     EXPECT_EQ(newer.exit_code, 0) << newer.out;
 }
 
+TEST_F(Building, AProgramThatGivesUpOnTheDeviceIsToldWhatItLacks) {
+    write_file(at("a.cu"), R"(int main(int, char** argv) {
+    int clusters = 0;
+    cudaDeviceProp device;
+    if (*argv[1] == 'a') cudaDeviceGetAttribute(&clusters, cudaDevAttrClusterLaunch, 0);
+    if (*argv[1] == 'p') cudaGetDeviceProperties(&device, 0);
+    if (*argv[1] == 's') cudaSetDevice(1);
+    return 2;
+}
+)");
+    EXPECT_THAT(run("a.cu -- attribute").out, HasSubstr("does not support thread block clusters"));
+    EXPECT_THAT(run("a.cu -- properties").out, HasSubstr("persisting data in the L2 cache"));
+    EXPECT_THAT(run("a.cu -- second").out, HasSubstr("--devices N simulates several"));
+    EXPECT_THAT(run("a.cu -- nothing").out, testing::Not(HasSubstr("clusters")));
+}
+
 TEST_F(Building, AThrustCallIsOneStepOnTheUsersLine) {
     write_file(at("a.cu"), R"(#include <thrust/device_ptr.h>
 #include <thrust/reduce.h>

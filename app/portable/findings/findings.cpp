@@ -100,6 +100,7 @@ bool sets_a_size_too_late(const History& history, StepIndex index) {
 }
 
 Finding plain_failure(const History& history, StepIndex index) {
+    constexpr int invalid_device_code = 101;
     const Step& call = history.step(index);
     const auto advising = [&](const std::string& fix) {
         return at_step(history, index, Kind::call_failed,
@@ -113,6 +114,12 @@ Finding plain_failure(const History& history, StepIndex index) {
         return advising(
             "Check the value against the GPU's limits. The simulated T4 gives a block at most 64 "
             "KiB of shared memory, and --device h100 gives 227 KiB.");
+    }
+    if (call.code == invalid_device_code) {
+        return advising(fmt::format(
+            "GPUs are numbered from 0, and this machine has none of that number. Ask cudaGetDeviceCount how "
+            "many there are.{}",
+            history.trace().ran_on.kind == Runtime::simulator ? " --devices N simulates several." : ""));
     }
     const Argument* size = is_allocation(call) ? argument_of(call, "size") : nullptr;
     return with_severity(

@@ -111,6 +111,7 @@ struct Gpu {
     ContextSettings settings;
     cudaError_t fault = cudaSuccess;  ///< The sticky error.
 
+    bool properties_were_read = false;
     bool initialised = false;
     bool primary_active = false;
     int primary_users = 0;
@@ -132,6 +133,8 @@ struct Gpu {
     HandleTable<BlasHandle> blas_handles{first_blas_handle};
     std::map<Handle, Handle> streams_of_generators;  ///< cuRAND's, but for those that fill the host's memory.
     std::set<std::pair<int, int>> peers;             ///< A device, and one that it has been allowed to reach.
+    std::map<Handle, std::uint64_t> release_thresholds;  ///< Of the memory pools.
+    std::map<std::string, std::string> ptx_of_cubins;    ///< Those that the program has had from NVRTC.
     Address grid_workspace = 0;
     Ticket last_in_default_stream = 0;
     Ticket last_in_blocking_streams = 0;

@@ -1,6 +1,7 @@
 // The one entry point that is not CUDA's.
 #include "simulator/api/device_code.h"
 #include "simulator/api/entry.h"
+#include "simulator/api/properties.h"
 #include "simulator/replay/answers.h"
 
 namespace tutor::simulator {
@@ -65,6 +66,7 @@ public:
                     "A kernel's printf output was lost, as on a GPU: the program ended without waiting "
                     "for it. Call cudaDeviceSynchronize() after the launch.");
             }
+            name_missing_features(gpu);
             fault = gpu.fault;
         });
         return fault;

@@ -1,5 +1,9 @@
 #include "simulator/api/properties.h"
 
+#include <cuda.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <array>
 #include <cstring>
 
@@ -142,6 +146,14 @@ constexpr std::pair<int, int> newer_attributes[] = {{cudaDevAttrMaxSharedMemoryP
                                                     {cudaDevAttrGlobalMemoryBusWidth, 5120},
                                                     {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2}};
 
+constexpr std::pair<int, std::string_view> missing_features[] = {
+    {cudaDevAttrPageableMemoryAccess, "kernels that read ordinary host memory"},
+    {cudaDevAttrMaxPersistingL2CacheSize, "persisting data in the L2 cache"},
+    {cudaDevAttrClusterLaunch, "thread block clusters"},
+    {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, "virtual memory management"},
+    {cudaDevAttrMemoryPoolSupportedHandleTypes, "memory pools that processes share"},
+    {cudaDevAttrSparseCudaArraySupported, "sparse arrays"}};
+
 bool fits_within(const Dim3& shape, const Dim3& most) {
     return shape.x - 1 < most.x && shape.y - 1 < most.y && shape.z - 1 < most.z;
 }
@@ -168,6 +180,28 @@ int device_attribute(const Gpu& gpu, int attribute) {
         if (field.attribute == attribute) return static_cast<int>(field.value);
     }
     return 0;  // The rest ask about features that this device lacks.
+}
+
+int answer_about_device(Gpu& gpu, int attribute) {
+    const int value = device_attribute(gpu, attribute);
+    for (const auto& [asked, feature] : missing_features) {
+        if (asked == attribute && value == 0)
+            give_notice(gpu,
+                        fmt::format("The simulator does not support {}, and said so when the program asked.",
+                                    feature));
+    }
+    return value;
+}
+
+void name_missing_features(Gpu& gpu) {
+    if (!gpu.properties_were_read || gpu.launches_made != 0 || !gpu.setup.device.attributes.empty()) return;
+    std::vector<std::string_view> features;
+    for (const auto& [attribute, feature] : missing_features) features.push_back(feature);
+    give_notice(
+        gpu,
+        fmt::format("The program read the GPU's properties and launched no kernel. The simulator lacks: {}. "
+                    "For a newer GPU use --device h100, and for several --devices 2.",
+                    fmt::join(features, "; ")));
 }
 
 bool is_possible_shape(const Dim3& grid, const Dim3& block) {

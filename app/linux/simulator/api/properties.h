@@ -18,6 +18,10 @@ constexpr int multiprocessor_registers = 64 << 10;
 
 std::string device_name(const Gpu& gpu);
 int device_attribute(const Gpu& gpu, int attribute);
+/// For the program's own question. It may give up at the answer, so a feature that is not simulated is named.
+int answer_about_device(Gpu& gpu, int attribute);
+/// The same for a program that has read all the properties at once, and ends with no launch.
+void name_missing_features(Gpu& gpu);
 bool is_possible_shape(const Dim3& grid, const Dim3& block);
 
 /// Fills a cudaDeviceProp as the program's toolkit lays it out.

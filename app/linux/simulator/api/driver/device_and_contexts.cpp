@@ -77,7 +77,7 @@ CUresult cuDeviceTotalMem_v2(size_t* bytes, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
-    return device_query(device, [&](Gpu& gpu) { result_in(value) = device_attribute(gpu, attribute); });
+    return device_query(device, [&](Gpu& gpu) { result_in(value) = answer_about_device(gpu, attribute); });
 }
 
 CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {

@@ -75,6 +75,7 @@ cudaError_t get_properties(void* properties, int device) {
     return runtime_query([&](Gpu& gpu) {
         require_device(gpu, device);
         write_properties(gpu, properties);
+        gpu.properties_were_read = true;
     });
 }
 
@@ -85,7 +86,7 @@ cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     return runtime_query([&](Gpu& gpu) {
         require_device(gpu, device);
-        result_in(value) = device_attribute(gpu, attribute);
+        result_in(value) = answer_about_device(gpu, attribute);
     });
 }
 
