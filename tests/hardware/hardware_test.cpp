@@ -114,7 +114,8 @@ TEST_P(Questions, GetTheGpusAnswers) {
     const Trace listing = run(program);
     for (const CompilerMessage& message : listing.program.messages) {
         // conda's nvcc comes without the libraries' headers.
-        for (const char* header : {"curand_kernel.h: No such file", "cublas_v2.h: No such file"}) {
+        for (const char* header :
+             {"curand_kernel.h: No such file", "cublas_v2.h: No such file", "nvrtc.h: No such file"}) {
             if (contains(message.text, header)) GTEST_SKIP() << message.text;
         }
     }
@@ -148,8 +149,9 @@ const auto runtimes = testing::Values(Where::simulator, Where::gpu);
 INSTANTIATE_TEST_SUITE_P(Hardware, Cases, testing::Combine(runtimes, testing::ValuesIn(repeatable_cases())),
                          subject_name);
 INSTANTIATE_TEST_SUITE_P(Hardware, Questions,
-                         testing::Combine(runtimes, testing::Values("facts", "runtime", "driver", "device",
-                                                                    "features", "children", "libraries")),
+                         testing::Combine(runtimes,
+                                          testing::Values("facts", "runtime", "driver", "device", "features",
+                                                          "children", "libraries", "compiling")),
                          subject_name);
 
 }  // namespace

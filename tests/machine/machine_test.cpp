@@ -147,7 +147,7 @@ TEST(Faults, CodeFromAHeaderIsBlamedOnTheUsersLine) {
 
 TEST(Refusals, AnInstructionIsRefusedByNameOnlyIfAThreadReachesIt) {
     const std::string body =
-        "setp.eq.u32 %p0, %t, 1; .loc 1 4 1\n @%p0 suld.b.1d.b32.trap {%r0}, [%a, {%t}];";
+        "setp.eq.u32 %p0, %t, 1; .loc 1 4 1\n @%p0 suld.b.1d.b32.zero {%r0}, [%a, {%t}];";
     EXPECT_FALSE(run_body(body, {}).refusal);
     const simulator::Refusal refusal = run_body(body, {.block = {2}}).refusal.value();
     EXPECT_THAT(refusal.what, HasSubstr("surfaces"));

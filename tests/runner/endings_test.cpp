@@ -72,9 +72,9 @@ TEST_P(Endings, AKernelsFaultCountsWhetherOrNotACallReportsIt) {
 }
 
 TEST_P(Endings, WhatIsNotSimulatedIsRefusedByNameAndLineAndRunsOnAGpu) {
-    const Trace trace = end_by(job("pool"), on_gpu() ? Kind::exited : Kind::not_simulated, on_gpu() ? 0 : 3);
+    const Trace trace = end_by(job("bus"), on_gpu() ? Kind::exited : Kind::not_simulated, on_gpu() ? 0 : 3);
     if (on_gpu()) return;
-    EXPECT_EQ(trace.ending.reason, "The simulator does not support cudaDeviceGetDefaultMemPool.");
+    EXPECT_EQ(trace.ending.reason, "The simulator does not support cudaDeviceGetPCIBusId.");
     EXPECT_EQ(trace.ending.where.line, 30);
 }
 

@@ -199,7 +199,7 @@ TEST_F(Simulator, PrefetchTakesTheArgumentsOfTheProgramsToolkit) {
 TEST_F(Simulator, WhatItCannotDoIsRefusedByName) {
     CUmodule module = nullptr;
     EXPECT_EXIT(cuModuleLoadData(&module, "\177ELF"), testing::ExitedWithCode(3), "does not support .*cubin");
-    EXPECT_EQ(dlsym(RTLD_DEFAULT, "cudaCreateSurfaceObject"), nullptr);
+    EXPECT_EQ(dlsym(RTLD_DEFAULT, "cudaMallocMipmappedArray"), nullptr);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Questions about textures, tensor cores, graphs and cooperative launches.
+// Questions about textures, surfaces, tensor cores, graphs, the memory pool and cooperative launches.
 #include <cooperative_groups.h>
 #include <mma.h>
 
@@ -201,6 +201,97 @@ void replay_capture(bool forks, bool joins) {
         SHOW(cudaMemsetAsync(p, 0, 4, stream));                            \
         SHOW(cudaStreamEndCapture(stream, &graph)))
 
+// Cubemaps, surfaces and the memory pool
+
+__global__ void look_around(cudaTextureObject_t cube) {
+    const float offsets[] = {-0.9f, -0.4f, 0.1f, 0.7f, 1.f};
+    for (int face = 0; face < 6; ++face) {
+        printf(" ");
+        for (float across : offsets) {
+            float at[3];
+            at[face / 2] = face % 2 ? -2 : 2, at[(face / 2 + 1) % 3] = 2 * across, at[(face / 2 + 2) % 3] = 0.5f;
+            printf(" %g", texCubemap<float>(cube, at[0], at[1], at[2]));
+        }
+        printf("\n");
+    }
+}
+
+void sample_cube(cudaTextureFilterMode filter, cudaTextureAddressMode edge) {
+    float faces[6 * 16];
+    for (int i = 0; i < 6 * 16; ++i) faces[i] = i;
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaArray_t array;
+    SHOW(cudaMalloc3DArray(&array, &format, {4, 4, 5}, cudaArrayCubemap));
+    SHOW(cudaMalloc3DArray(&array, &format, {4, 4, 6}, cudaArrayCubemap));
+    cudaMemcpy3DParms copy{};
+    copy.srcPtr = {faces, 16, 4, 4}, copy.dstArray = array, copy.extent = {4, 4, 6}, copy.kind = cudaMemcpyHostToDevice;
+    SHOW(cudaMemcpy3D(&copy));
+    cudaTextureDesc settings{};
+    settings.filterMode = filter, settings.normalizedCoords = 1;
+    for (auto& mode : settings.addressMode) mode = edge;
+    look_around<<<1, 1>>>(texture_of(array, settings));
+}
+
+cudaSurfaceObject_t surface_of(cudaArray_t array) {
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeArray;
+    resource.res.array.array = array;
+    cudaSurfaceObject_t surface = 0;
+    SHOW(cudaCreateSurfaceObject(&surface, &resource));
+    return surface;
+}
+
+__global__ void add_one(cudaSurfaceObject_t surface, int shift) {
+    int x = 4 * threadIdx.x + shift, y = threadIdx.y;
+    surf2Dwrite(surf2Dread<float>(surface, x, y) + 1, surface, x, y);
+}
+__global__ void read_clamped(cudaSurfaceObject_t surface) {
+    for (int i = -1; i < 6; ++i) printf("  %g\n", surf2Dread<float>(surface, 4 * i, i, cudaBoundaryModeClamp));
+}
+__global__ void paint(cudaSurfaceObject_t surface, bool layered) {
+    uchar4 colour = make_uchar4(threadIdx.x, threadIdx.y, threadIdx.z, 200);
+    if (layered) surf2DLayeredwrite(colour, surface, 4 * threadIdx.x, threadIdx.y, threadIdx.z);
+    else surf3Dwrite(colour, surface, 4 * threadIdx.x, threadIdx.y, threadIdx.z);
+}
+__global__ void read_colour(cudaSurfaceObject_t surface, bool layered) {
+    uchar4 colour = layered ? surf2DLayeredread<uchar4>(surface, 12, 1, 2) : surf3Dread<uchar4>(surface, 12, 1, 2);
+    printf("  %d %d %d %d\n", colour.x, colour.y, colour.z, colour.w);
+}
+
+void change_surface(int shift) {
+    cudaArray_t array = array_of(texels, 4, 2);
+    cudaSurfaceObject_t surface = surface_of(array);
+    for (int turn = 0; turn < 3; ++turn) add_one<<<1, dim3(4, 2)>>>(surface, shift);
+    read_clamped<<<1, 1>>>(surface);
+    WAIT;
+    SHOW(cudaDestroySurfaceObject(surface));
+}
+
+void paint_slices(bool layered) {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar4>();
+    cudaArray_t array;
+    SHOW(cudaMalloc3DArray(&array, &format, {4, 2, 3}, cudaArraySurfaceLoadStore | (layered ? cudaArrayLayered : 0)));
+    cudaSurfaceObject_t surface = surface_of(array);
+    paint<<<1, dim3(4, 2, 3)>>>(surface, layered);
+    read_colour<<<1, 1>>>(surface, layered);
+}
+
+void set_pool_threshold() {
+    cudaMemPool_t pool;
+    SHOW(cudaDeviceGetDefaultMemPool(&pool, 99));
+    SHOW(cudaDeviceGetDefaultMemPool(&pool, 0));
+    unsigned long long threshold = 7;
+    SHOW(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    VALUE(threshold);
+    threshold = 1 << 26;
+    SHOW(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    threshold = 0;
+    SHOW(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    VALUE(threshold);
+    SHOW(cudaMemPoolTrimTo(pool, 0));
+    SHOW(cudaMemPoolTrimTo(nullptr, 0));
+}
+
 // Cooperative launches
 
 __global__ void rotate(int* values, int turns) {
@@ -235,6 +326,14 @@ const Questions questions = {
     ASK("texture_3d", sample_slices(false)),
     ASK("texture_layered", sample_slices(true)),
     ASK("texture_misuse", misuse_textures()),
+    ASK("cubemap_nearest", sample_cube(cudaFilterModePoint, cudaAddressModeClamp)),
+    ASK("cubemap_linear", sample_cube(cudaFilterModeLinear, cudaAddressModeClamp)),
+    ASK("cubemap_wrapped", sample_cube(cudaFilterModeLinear, cudaAddressModeWrap)),
+    ASK("surface_2d", change_surface(0)),
+    ASK("surface_outside", change_surface(4)),
+    ASK("surface_3d", paint_slices(false)),
+    ASK("surface_layered", paint_slices(true)),
+    ASK("pool_threshold", set_pool_threshold()),
     ASK("wmma_16_16", multiply<16, 16, wmma::col_major, float>(wmma::mem_row_major)),
     ASK("wmma_32_8", multiply<32, 8, wmma::row_major, float>(wmma::mem_col_major)),
     ASK("wmma_8_32_half", multiply<8, 32, wmma::row_major, half>(wmma::mem_row_major)),

@@ -26,8 +26,8 @@ int main(int, char** argv) {
   if (is("kernel_loop")) cudaMemset(d, 0, 4), spin<<<1, 1>>>(d), cudaDeviceSynchronize();  // line 26
   if (is("unseen_fault")) store<<<1, 1>>>(nullptr);
   if (is("fault")) store<<<1, 1>>>(nullptr), cudaDeviceSynchronize();
-  cudaMemPool_t pool;
-  if (is("pool")) cudaDeviceGetDefaultMemPool(&pool, 0);  // line 30
+  char bus[32];
+  if (is("bus")) cudaDeviceGetPCIBusId(bus, sizeof bus, 0);  // line 30
   if (is("kill_runner")) kill(getppid(), 9), pause();
   if (int n; is("input") && scanf("%d", &n) == 1) printf("%d\n", 2 * n);
   if (is("append")) std::ofstream("log.txt", std::ios::app) << "once\n";

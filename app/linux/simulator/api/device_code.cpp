@@ -93,7 +93,14 @@ Handle load_image(Gpu& gpu, const void* image) {
         return handle;
     }
     const std::string_view text = static_cast<const char*>(image);
-    if (text.starts_with(ELFMAG)) refuse_to_simulate(gpu, "loading machine code (a cubin): load its PTX");
+    if (text.starts_with(ELFMAG)) {
+        for (const auto& [cubin, ptx] : gpu.ptx_of_cubins) {
+            // It stops at the first difference, since the image may be shorter.
+            if (std::mismatch(cubin.begin(), cubin.end(), text.data()).first == cubin.end())
+                return load_image(gpu, ptx.c_str());
+        }
+        refuse_to_simulate(gpu, "loading machine code (a cubin): load its PTX");
+    }
     require(text.find(".version") != std::string_view::npos, cudaErrorInvalidKernelImage);
     const Handle handle = gpu.code.add({.owner = current_context()});
     install_module(gpu, handle, parse_module(gpu, text));

@@ -70,5 +70,6 @@ constexpr Handle first_event = 0x5000'0000;
 constexpr Handle first_graph = 0x6000'0000;
 constexpr Handle first_array = 0x7000'0000;
 constexpr Handle first_blas_handle = 0x8000'0000;
+constexpr Handle first_memory_pool = 0x9000'0000;
 
 }  // namespace tutor::simulator

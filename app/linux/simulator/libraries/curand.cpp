@@ -1,10 +1,9 @@
 // cuRAND's generators. NVIDIA's own library can run each on the host, and gives the GPU's numbers there.
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "simulator/api/entry.h"
 #include "simulator/api/streams.h"
+#include "simulator/libraries/nvidia_library.h"
 
 namespace tutor::simulator {
 namespace {
@@ -12,18 +11,7 @@ namespace {
 constexpr int curand_launch_failure = 201;
 
 int call_nvidia_curand(const char* name, auto... arguments) {
-    void* function = nullptr;
-    with_gpu([&](Gpu& gpu) {
-        for (const std::string& path : gpu.setup.gpu_libraries) {
-            // Its calls to itself must not come back here.
-            void* const library = path.find("libcurand.") != std::string::npos
-                                      ? dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND)
-                                      : nullptr;
-            if (library != nullptr) function = dlsym(library, name);
-        }
-        if (function == nullptr) refuse_to_simulate(gpu, "cuRAND without NVIDIA's libcurand");
-    });
-    return reinterpret_cast<int (*)(decltype(arguments)...)>(function)(arguments...);
+    return call_nvidia("libcurand", name, arguments...);
 }
 
 template <class Number>

@@ -20,10 +20,10 @@ std::string describe_unsupported(const ptx::Statement& statement) {
         {"tex", "this fetch from textures"},
         {"tld4", "textures"},
         {"txq", "textures"},
-        {"suld", "surfaces"},
-        {"sust", "surfaces"},
-        {"sured", "surfaces"},
-        {"suq", "surfaces"},
+        {"suld", "this use of surfaces"},
+        {"sust", "this use of surfaces"},
+        {"sured", "this use of surfaces"},
+        {"suq", "this use of surfaces"},
         {"wmma", "this use of tensor cores"},
         {"mma", "tensor cores"},
         {"wgmma", "tensor cores"},
@@ -186,10 +186,11 @@ private:
 }  // namespace
 
 void decode_instruction(Emitter& emitter) {
-    require_supported(decode_texture_fetch(emitter) || decode_tensor_cores(emitter) || decode_move(emitter) ||
-                      decode_memory(emitter) || decode_comparison(emitter) || decode_conversion(emitter) ||
-                      decode_control(emitter) || decode_collective(emitter) || decode_atomic(emitter) ||
-                      decode_floating(emitter) || decode_integer(emitter) || decode_bits(emitter));
+    require_supported(decode_texture_fetch(emitter) || decode_surface_access(emitter) ||
+                      decode_tensor_cores(emitter) || decode_move(emitter) || decode_memory(emitter) ||
+                      decode_comparison(emitter) || decode_conversion(emitter) || decode_control(emitter) ||
+                      decode_collective(emitter) || decode_atomic(emitter) || decode_floating(emitter) ||
+                      decode_integer(emitter) || decode_bits(emitter));
 }
 
 Code decode(Linker& linker, const ptx::Function& function, DecodeOptions decoding) {

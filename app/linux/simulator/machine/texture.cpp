@@ -88,4 +88,17 @@ Texel sample_texture(const Texture& texture, const std::uint8_t* bytes, std::arr
     return blend;
 }
 
+Texel sample_cubemap(Texture texture, const std::uint8_t* bytes, std::array<float, 3> direction) {
+    const auto [x, y, z] = direction;
+    const int axis = std::abs(z) >= std::max(std::abs(x), std::abs(y)) ? 2
+                     : std::abs(y) >= std::abs(x)                      ? 1
+                                                                       : 0;
+    const int face = 2 * axis + (direction[axis] < 0 ? 1 : 0);
+    const std::array<std::array<float, 2>, 6> on_face{
+        {{-z, -y}, {z, -y}, {x, z}, {x, -z}, {x, -y}, {-x, -y}}};
+    const auto unit = [&](float value) { return (value / std::abs(direction[axis]) + 1) / 2; };
+    texture.has_unit_coordinates = true;
+    return sample_texture(texture, bytes, {unit(on_face[face][0]), unit(on_face[face][1])}, 2, face);
+}
+
 }  // namespace tutor::simulator

@@ -43,5 +43,7 @@ Texel fetch_texel(const Texture& texture, const std::uint8_t* bytes, std::array<
 /// Only the first `dimensions` coordinates count. `layer` is the slice of a layered texture.
 Texel sample_texture(const Texture& texture, const std::uint8_t* bytes, std::array<float, 3> at,
                      int dimensions, std::int64_t layer);
+/// The six layers are the faces of a cube, and the direction points at one from its middle.
+Texel sample_cubemap(Texture texture, const std::uint8_t* bytes, std::array<float, 3> direction);
 
 }  // namespace tutor::simulator

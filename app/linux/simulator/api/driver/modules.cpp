@@ -5,6 +5,7 @@
 #include "simulator/api/device_code.h"
 #include "simulator/api/entry.h"
 #include "simulator/api/launches.h"
+#include "simulator/api/properties.h"
 #include "simulator/api/streams.h"
 
 using namespace tutor::simulator;
@@ -142,6 +143,29 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction fun
                                                      size_t shared_bytes) {
     return driver_call([&](Gpu& gpu) {
         result_in(blocks) = resident_blocks(gpu, address_of(function), block_threads, shared_bytes);
+    });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int* least_blocks, int* block_threads, CUfunction function,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
+                                          int most_threads) {
+    return driver_call([&](Gpu& gpu) {
+        require(most_threads >= 0);
+        const int bound = attributes_of_function(gpu, address_of(function)).maxThreadsPerBlock;
+        const int largest = most_threads == 0 ? bound : std::min(most_threads, bound);
+        int best_blocks = 0;
+        int best_threads = 0;
+        // Of the sizes that keep the most threads resident, the largest.
+        for (int threads = largest; threads > 0; threads = (threads - 1) / warp_size * warp_size) {
+            const int blocks =
+                resident_blocks(gpu, address_of(function), threads,
+                                shared_bytes_for != nullptr ? shared_bytes_for(threads) : shared_bytes);
+            if (blocks * threads <= best_blocks * best_threads) continue;
+            best_blocks = blocks;
+            best_threads = threads;
+        }
+        result_in(least_blocks) = best_blocks * device_attribute(gpu, cudaDevAttrMultiProcessorCount);
+        result_in(block_threads) = best_threads;
     });
 }
 

@@ -1,4 +1,4 @@
-// CUDA arrays and texture objects.
+// CUDA arrays, and texture and surface objects.
 #include <algorithm>
 #include <bit>
 
@@ -78,7 +78,10 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChan
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
                               unsigned flags) {
     return runtime_call([&](Gpu& gpu) {
-        if ((flags & cudaArrayCubemap) != 0) refuse_to_simulate(gpu, "cubemap textures");
+        if ((flags & cudaArrayCubemap) != 0) {
+            if ((flags & cudaArrayLayered) != 0) refuse_to_simulate(gpu, "layered cubemaps");
+            require(extent.width == extent.height && extent.depth == 6);
+        }
         constexpr std::size_t longest_side = 131072;
         require(array != nullptr && extent.width != 0 &&
                 std::max({extent.width, extent.height, extent.depth}) <= longest_side);
@@ -132,6 +135,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
         require(object != nullptr && resource != nullptr && settings != nullptr);
         if (view != nullptr || settings->sRGB != 0)
             refuse_to_simulate(gpu, "a texture with a resource view or sRGB");
+        if (settings->seamlessCubemap != 0) refuse_to_simulate(gpu, "seamless cubemaps");
         Texture texture{texels_in_memory(gpu, *resource)};
         const bool holds_floats = texture.texels.number == TexelArray::Number::floating;
         texture.reads_unit_floats = settings->readMode == cudaReadModeNormalizedFloat;
@@ -154,6 +158,20 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
     return runtime_call(
         [&](Gpu& gpu) { gpu.queue.after_newest([&gpu, object] { gpu.textures.erase(object); }); });
+}
+
+// A surface is kept as a texture of which only the texels count.
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource) {
+    return runtime_call([&](Gpu& gpu) {
+        require(object != nullptr && result_in(resource).resType == cudaResourceTypeArray);
+        const Texture surface{texels_in_memory(gpu, *resource)};
+        *object = ++gpu.textures_made;
+        gpu.textures[*object] = surface;
+    });
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object) {
+    return cudaDestroyTextureObject(object);
 }
 
 }  // extern "C"

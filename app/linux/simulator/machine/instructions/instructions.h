@@ -31,6 +31,7 @@ bool decode_floating(Emitter& emitter);
 bool decode_integer(Emitter& emitter);
 bool decode_bits(Emitter& emitter);
 bool decode_texture_fetch(Emitter& emitter);
+bool decode_surface_access(Emitter& emitter);
 bool decode_tensor_cores(Emitter& emitter);
 
 template <class To, class From>

@@ -9,6 +9,7 @@ struct FetchOptions {
     std::uint8_t dimensions = 1;
     bool layered = false;
     bool has_integer_coordinates = false;
+    bool is_cubemap = false;
 };
 
 /// Its operands are four results, the texture, the layer if it has one, and the coordinates.
@@ -38,8 +39,9 @@ const Instruction* fetch_from_texture(Warp& warp, const Instruction* instruction
             position[axis] = lane_value<float>(coordinates, lane);
         }
         const std::int64_t layer = options.layered ? lane_value<S32>(warp.at(operands[5]), lane) : 0;
-        const Texel texel = options.has_integer_coordinates
-                                ? fetch_texel(texture, bytes, indices)
+        const Texel texel = options.has_integer_coordinates ? fetch_texel(texture, bytes, indices)
+                            : options.is_cubemap
+                                ? sample_cubemap(texture, bytes, position)
                                 : sample_texture(texture, bytes, position, options.dimensions, layer);
         for (int channel = 0; channel < 4; ++channel)
             set_lane(warp.at(operands[channel]), lane, texel[channel]);
@@ -52,13 +54,14 @@ const Instruction* fetch_from_texture(Warp& warp, const Instruction* instruction
 bool decode_texture_fetch(Emitter& emitter) {
     Opcode& opcode = emitter.opcode();
     if (opcode.name() != "tex") return false;
-    const int geometry = opcode.take_one_of({"1d", "2d", "3d", "a1d", "a2d"});
+    const int geometry = opcode.take_one_of({"1d", "2d", "3d", "a1d", "a2d", "cube"});
+    const bool is_cubemap = geometry == 5;
     const ptx::Operand& results = emitter.operand(0);
     const ptx::Operand& place = emitter.operand(1);
     require_supported(geometry >= 0 && opcode.take("v4") && opcode.type(0).size == 4 &&
                       emitter.operand_count() == 2);
-    const FetchOptions options{static_cast<std::uint8_t>(geometry % 3 + 1), geometry >= 3,
-                               opcode.type(1).is_integer()};
+    const FetchOptions options{static_cast<std::uint8_t>(geometry % 3 + 1), geometry >= 3 && !is_cubemap,
+                               opcode.type(1).is_integer(), is_cubemap};
     require_supported(results.kind == ptx::Operand::Kind::vector && results.items.size() == 4 &&
                       place.items.size() >= options.dimensions + (options.layered ? 1U : 0U));
     std::vector<Slot> operands;
