@@ -56,7 +56,7 @@ TEST(Window, ThePageAndTheAnswersAreThereAtTheNextStart) {
     window.press(Key::q, true);
     EXPECT_EQ(window.program().wait(), 0);
     window.start({"--on", "simulator"});
-    window.wait_for("page", "Allocate into a host pointer");
+    window.wait_for("page", "Allocate into a host variable");
     window.press(Key::up);
     window.wait_for("question", "right:");
 }

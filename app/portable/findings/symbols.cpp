@@ -29,7 +29,7 @@ std::optional<Span> symbol_named(const History& history, std::string_view name) 
 }
 
 std::string pointer_fix(const std::string& name) {
-    return fmt::format("Allocate into a host pointer d, then cudaMemcpyToSymbol({}, &d, sizeof d).", name);
+    return fmt::format("Allocate into a local pointer d, then cudaMemcpyToSymbol({}, &d, sizeof d).", name);
 }
 
 Finding data_into_pointer(const History& history, StepIndex step, const Span& symbol) {
