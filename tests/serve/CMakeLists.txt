@@ -5,7 +5,7 @@ function(tutor_serve_test name script)
     "TUTOR=${PROJECT_BINARY_DIR}/bin/cuda-tutor;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
 endfunction()
 
-foreach(name Doors Confinement Unconfinable Crowd OwnCourse BehindNginx ThroughSlurm)
+foreach(name Doors Confinement Unconfinable Crowd OwnCourse BehindNginx ThroughSlurm OnAGpu)
   tutor_serve_test(${name} server_test.py)
 endforeach()
 foreach(name InChromium InFirefox)

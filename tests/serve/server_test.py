@@ -95,8 +95,10 @@ def is_alive(pid):
 
 
 class Confinement(Served):
+    options = ()
+
     def setUp(self):
-        self.server = self.serve(TUTOR_TEST_SECRET="in the environment")
+        self.server = self.serve(*self.options, TUTOR_TEST_SECRET="in the environment")
         self.require_sandbox(self.server)
         self.client = self.connect(self.server.link)
         self.secret = self.server.folder / "secret.h"
@@ -146,6 +148,33 @@ class Confinement(Served):
         self.assertEqual(answer["body"]["answer"]["failure"], "cancelled")
         text = '#include <cstdio>\nint main() { printf("%d", fopen("/tmp/mine", "r") != nullptr); }'
         self.assertEqual(printed(other.run(text)), "0")
+
+
+class OnAGpu(Confinement):
+    """Confinement's tests run here too, with the driver's devices in the sandbox."""
+    options = ("--on", "gpu", "--visitors-gpu")
+
+    def setUp(self):
+        command = [TUTOR, "run", "first-kernel", "--on", "gpu"]
+        if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 3:
+            self.skipTest("There is no GPU.")
+        super().setUp()
+
+    def test_a_lesson_gets_the_gpu_and_own_code_only_if_the_operator_says_so(self):
+        edited = {**lesson(3), **program(lesson(3)["sources"][0]["text"] + "// Mine.\n")}
+        closed = self.connect(self.serve("--on", "gpu").link)
+        for client, job, kind in [(self.client, lesson(3), "gpu"), (self.client, edited, "gpu"),
+                                  (closed, lesson(3), "gpu"), (closed, edited, "simulator")]:
+            reply = client.request(**job)
+            self.assertIn("h_array: 2 4 6\n", printed(reply))
+            self.assertEqual(reply["body"]["ran_on"].get("kind", "simulator"), kind)
+
+    def test_a_visitors_fault_is_the_gpus_own_and_spoils_no_later_run(self):
+        reply = self.client.run("""#include <cstdio>
+            __global__ void store(int* p) { *p = 1; }
+            int main() { store<<<1, 1>>>(nullptr); printf("%d", cudaDeviceSynchronize()); }""")
+        self.assertEqual((reply["body"]["ran_on"]["kind"], printed(reply)), ("gpu", "700"))
+        self.assertIn("h_array: 2 4 6\n", printed(self.client.request(**lesson(3))))
 
 
 class Unconfinable(Served):
