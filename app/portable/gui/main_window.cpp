@@ -25,8 +25,6 @@ constexpr float next_width = 72;
 /// At 1280x720, room for 72 columns of source. A presenter's larger type gets about 60.
 constexpr float source_share = 0.484F;
 constexpr float presenters_source_share = 0.516F;
-/// A warp's 32 columns need the whole width as it is.
-constexpr float presenters_variables_zoom = 8.F / 9;
 
 CourseView course_view(const course::Course& course, workbench::CourseState& state) {
     CourseView view{.lessons = course.lessons.size(), .errors = course.errors};
@@ -245,8 +243,8 @@ void MainWindow::draw(const Canvas& canvas, const Rect& rect) {
     } else {
         // Inside a kernel the vote needs the room of the variables.
         if (bench_.navigation().kernel() && !(class_link_.shows_vote() && bench_.navigation().is_asking())) {
-            const float zoom = settings_.presenting ? presenters_variables_zoom : 1;
-            if (std::string complaint = debugger_.draw_variables(canvas, room, zoom); !complaint.empty())
+            if (std::string complaint = debugger_.draw_variables(canvas, room, settings_.presenting);
+                !complaint.empty())
                 tell(std::move(complaint));
         }
         draw_columns(canvas, room);

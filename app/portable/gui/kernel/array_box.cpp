@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "gui/basics/widgets.h"
+#include "gui/kernel/array_matrix.h"
 #include "trace/coordinates.h"
 
 namespace tutor::gui {
@@ -32,17 +33,22 @@ Colour shade_colour(const Theme& theme, float fraction) {
     return theme.text.faded(0.07F + 0.42F * (has_dark_text ? 1 - fraction : fraction));
 }
 
-void draw_changed(const Canvas& canvas, const Rect& cell) {
-    const Theme& theme = canvas.theme();
+void draw_changed_corner(const Canvas& canvas, const Rect& cell) {
     const float side = std::min(6.F, cell.height / 2);
-    canvas.fill(cell, theme.changed.wash);
-    canvas.triangle({cell.x, cell.y}, {cell.x + side, cell.y}, {cell.x, cell.y + side}, theme.changed.ink);
+    canvas.triangle({cell.x, cell.y}, {cell.x + side, cell.y}, {cell.x, cell.y + side},
+                    canvas.theme().changed.ink);
+}
+
+void draw_changed(const Canvas& canvas, const Rect& cell) {
+    canvas.fill(cell, canvas.theme().changed.wash);
+    draw_changed_corner(canvas, cell);
 }
 
 class ArrayPainter {
 public:
-    ArrayPainter(const Canvas& canvas, const ArrayView& view, const kernel::Debugger& debugger)
+    ArrayPainter(const Canvas& canvas, float zoom, const ArrayView& view, const kernel::Debugger& debugger)
         : canvas_(canvas),
+          zoom_(zoom),
           theme_(canvas.theme()),
           view_(view),
           box_(view.box),
@@ -60,9 +66,10 @@ public:
         ArrayTouch result;
         draw_title(result);
         if (has_indices()) draw_indices();
-        draw_values();
-        draw_block_outline();
-        draw_marks();
+        shows_image() ? draw_image() : draw_values();
+        if (shows_image()) draw_block_outline(theme_.panel, 4);
+        draw_block_outline(theme_.device.ink, 2);
+        shows_image() ? draw_pixel_marks() : draw_marks();
         const Touch touch = canvas_.touch("cells", cells_);
         const auto along = [](float distance, float size, std::int64_t count) {
             return std::clamp<std::int64_t>(static_cast<std::int64_t>(distance / size), 0, count - 1);
@@ -80,12 +87,23 @@ public:
 
 private:
     bool has_indices() const { return box_.shows_numbers && view_.needs.cells > 1; }
+    bool shows_image() const { return view_.is_image && !box_.shows_numbers; }
     std::int64_t cell_at(std::int64_t row, std::int64_t column) const {
         return (view_.first_row + row) * box_.row_length + view_.first_column + column;
     }
     Rect rect_at(std::int64_t row, std::int64_t column) const {
         return {cells_.x + box_.cell_width * static_cast<float>(column),
                 cells_.y + box_.cell_height * static_cast<float>(row), box_.cell_width, box_.cell_height};
+    }
+
+    /// What follows the name `out`: "is d_out: 8 elements in global memory"
+    std::string spelt_out(const std::string& size) const {
+        const bool is_shared = kernel::is_shared(array_.target);
+        if (array_.cells() == 1 || (!is_shared && array_.target.space != KernelSpace::global))
+            return array_.caption + (array_.cells() == 1 ? "" : ", " + size);
+        return fmt::format(
+            "{}{} in {} memory{}", array_.host_name.empty() ? "" : "is " + array_.host_name + ": ", size,
+            is_shared ? "shared" : "global", box_.shows_banks ? ", a column for each bank" : "");
     }
 
     void draw_title(ArrayTouch& result) const {
@@ -99,16 +117,22 @@ private:
                       6);
         const std::int64_t rows = (array_.cells() + box_.row_length - 1) / box_.row_length;
         const bool is_cut = box_.rows < rows || box_.columns < box_.row_length;
-        const std::string shape = view_.needs.columns > 0 && array_.element_cells.size() == 1
-                                      ? fmt::format("{} × {}", rows, box_.row_length)
+        const bool has_rows = view_.needs.columns > 0 && (view_.is_image || array_.element_cells.size() == 1);
+        const std::string shape = has_rows
+                                      ? fmt::format("{} × {}", rows, box_.row_length / view_.needs.channels)
                                       : std::to_string(array_.target.size / array_.element_size);
+        const std::string size = (is_cut ? "part of " : "") + shape;
         const std::string caption =
-            array_.cells() == 1 ? array_.caption
-                                : fmt::format("{}, {}{}", array_.caption, is_cut ? "part of " : "", shape);
-        const Pen pen{Face::sans, small_text, theme_.muted};
-        for (const std::string& words :
-             {caption, is_cut ? "part of " + shape : caption.substr(0, caption.find(',')),
-              is_cut ? "part" : std::string()}) {
+            array_.cells() == 1 ? array_.caption : fmt::format("{}, {}", array_.caption, size);
+        // The caption is not enlarged with the numbers.
+        const Pen pen{Face::sans, small_text * std::min(1.F, 1.25F / zoom_), theme_.muted};
+        for (const std::string& words : {spelt_out(size + (view_.is_image ? " pixels"
+                                                           : has_rows     ? ""
+                                                                          : " elements")),
+                                         caption, is_cut ? size : caption.substr(0, caption.find(',')),
+                                         view_.needs.is_cropped ? array_.caption
+                                         : is_cut               ? "part"
+                                                                : std::string()}) {
             if (canvas_.width_of(words, pen) > line.width) continue;
             canvas_.text(line, words, pen);
             break;
@@ -124,14 +148,19 @@ private:
         const Pen pen{Face::mono, index_text_size, theme_.muted};
         const bool is_matrix = view_.needs.columns > 0;
         const bool has_fields = std::ssize(array_.element_cells) == box_.row_length && box_.row_length > 1;
+        const bool is_plain = is_matrix || box_.shows_banks || view_.needs.cells <= box_.row_length;
+        const auto label_of = [&](std::int64_t index) {
+            return has_fields ? array_.element_cells[index].path
+                              : fmt::format("{}{}", is_plain ? "" : "+", index);
+        };
+        const bool is_crowded =
+            !has_fields &&
+            canvas.width_of(label_of(view_.first_column + box_.columns - 1), pen) > box_.cell_width - 3;
         for (std::int64_t column = 0; column < box_.columns; ++column) {
             const Rect cell = rect_at(0, column);
             const std::int64_t index = view_.first_column + column;
-            const std::string text = has_fields ? array_.element_cells[index].path
-                                     : is_matrix || view_.needs.cells <= box_.row_length
-                                         ? std::to_string(index)
-                                         : fmt::format("+{}", index);
-            if (index % 2 != 0 && !has_fields && canvas.width_of(text, pen) > cell.width - 2) continue;
+            if (index % 2 != 0 && is_crowded) continue;
+            const std::string text = label_of(index);
             canvas.text(
                 {cell.x - 1, cell.y - kernel::array_index_height, cell.width + 2, kernel::array_index_height},
                 text, pen, Align::centre);
@@ -168,8 +197,44 @@ private:
         canvas_.outline(cells_.inset(-1, -1), theme_.border);
     }
 
+    void draw_image() const {
+        const int channels = view_.needs.channels;
+        const picture::CellRange range{view_.first_row, view_.first_column / channels, box_.rows,
+                                       box_.columns / channels};
+        const Rect rect{cells_.x, cells_.y, box_.cell_height * static_cast<float>(range.columns),
+                        box_.cell_height * static_cast<float>(range.rows)};
+        canvas_.image(rect, raster_of(matrix_at_stop(view_, debugger_), range, kernel::most_shaded,
+                                      kernel::most_shaded));
+        canvas_.outline(rect.inset(-1, -1), theme_.border);
+        canvas_.describe(rect, fmt::format("{}: {} image", array_.name, channels > 1 ? "colour" : "grey"));
+    }
+
+    /// Each has a pale edge, so that it shows on any colour. This thread's comes last, and so lies on top.
+    void draw_pixel_marks() const {
+        const int lane = kernel::lane_of(debugger_.stepper().thread().thread);
+        const int channels = view_.needs.channels;
+        for (const bool own : {false, true}) {
+            for (const auto& [cell, mark] : marks_) {
+                const std::int64_t row = cell / box_.row_length - view_.first_row;
+                const std::int64_t column = cell % box_.row_length / channels * channels - view_.first_column;
+                if (cell < 0 || row < 0 || row >= box_.rows || column < 0 || column >= box_.columns ||
+                    kernel::has_lane(mark.readers | mark.writers, lane) != own)
+                    continue;
+                Rect rect = rect_at(row, column);
+                rect.width = rect.height;
+                if (cell >= array_.cells()) canvas_.fill(rect, theme_.bad.wash);
+                if (mark.changed) draw_changed_corner(canvas_, rect);
+                if ((mark.readers | mark.writers) == 0) continue;
+                const Rect edge = own ? rect.inset(-2, -2) : rect;
+                canvas_.outline(edge, theme_.panel, mark.writers != 0 ? 0 : edge.height / 2, 2);
+                draw_cell_mark(canvas_, rect, mark, lane);
+            }
+        }
+    }
+
     /// Around the cells that the block touches at any time.
-    void draw_block_outline() const {
+    void draw_block_outline(Colour ink, float thickness) const {
+        const float half = thickness / 2;
         const std::vector<std::int64_t>& touched = debugger_.page()->cells_touched[view_.array];
         if (debugger_.stepper().launch().grid.count() == 1) return;
         const auto is_touched = [&](std::int64_t cell) { return std::ranges::binary_search(touched, cell); };
@@ -179,13 +244,13 @@ private:
                 const std::int64_t column = *cell - cell_at(row, 0);
                 const Rect at = rect_at(row, column);
                 if (!is_touched(*cell - box_.row_length))
-                    canvas_.fill({at.x, at.y - 1, at.width, 2}, theme_.device.ink);
+                    canvas_.fill({at.x, at.y - half, at.width, thickness}, ink);
                 if (!is_touched(*cell + box_.row_length))
-                    canvas_.fill({at.x, at.bottom() - 1, at.width, 2}, theme_.device.ink);
+                    canvas_.fill({at.x, at.bottom() - half, at.width, thickness}, ink);
                 if (view_.first_column + column == 0 || !is_touched(*cell - 1))
-                    canvas_.fill({at.x - 1, at.y, 2, at.height}, theme_.device.ink);
+                    canvas_.fill({at.x - half, at.y, thickness, at.height}, ink);
                 if (view_.first_column + column + 1 == box_.row_length || !is_touched(*cell + 1))
-                    canvas_.fill({at.right() - 1, at.y, 2, at.height}, theme_.device.ink);
+                    canvas_.fill({at.right() - half, at.y, thickness, at.height}, ink);
             }
         }
     }
@@ -209,9 +274,10 @@ private:
                                : is_outside                      ? theme_.bad.ink
                                : value.state == ByteState::known ? theme_.text
                                                                  : theme_.muted;
-            canvas_.text(rect.inset(-1, 0), is_outside ? "×" : value.text,
-                         {is_own || mark.changed ? Face::mono_bold : Face::mono, small_text, ink},
-                         Align::centre);
+            Pen pen{is_own || mark.changed ? Face::mono_bold : Face::mono, small_text, ink};
+            if (box_.shows_banks && canvas_.width_of(value.text, pen) > rect.width - 1)
+                pen.size = index_text_size;
+            canvas_.text(rect.inset(-1, 0), is_outside ? "×" : value.text, pen, Align::centre);
             if (canvas_.collects_text())
                 canvas_.named("cells").describe(
                     rect, fmt::format("{} = {}", array_.cell_name(array_.offset_of(cell)), value.text));
@@ -243,6 +309,7 @@ private:
     }
 
     const Canvas& canvas_;
+    float zoom_;
     const Theme& theme_;
     const ArrayView& view_;
     const kernel::ArrayBox& box_;
@@ -254,21 +321,24 @@ private:
 
 }  // namespace
 
-ArrayTouch draw_array_box(const Canvas& canvas, const ArrayView& view, const kernel::Debugger& debugger) {
+ArrayTouch draw_array_box(const Canvas& canvas, float zoom, const ArrayView& view,
+                          const kernel::Debugger& debugger) {
     const IdScope scope(std::to_string(view.array));
-    return ArrayPainter(canvas, view, debugger).draw();
+    return ArrayPainter(canvas, zoom, view, debugger).draw();
 }
 
 void draw_array_legend(const Canvas& canvas, Rect line) {
     const auto sample = [&](std::string_view words) {
         const Rect cell = line.cut_left(18).inset(1, (line.height - 12) / 2);
+        if (words.empty()) return cell;
         line.cut_left(3);
         line.cut_left(canvas.text(line, words, {Face::sans, small_text, canvas.theme().muted}) + 10);
         return cell;
     };
     draw_cell_mark(canvas, sample("to read"), {.readers = 2}, 0);
     draw_cell_mark(canvas, sample("to write"), {.writers = 2}, 0);
-    draw_cell_mark(canvas, sample("by this thread"), {.readers = 1}, 0);
+    draw_cell_mark(canvas, sample(""), {.readers = 1}, 0);
+    draw_cell_mark(canvas, sample("by this thread"), {.writers = 1}, 0);
     draw_changed(canvas, sample("just written"));
     canvas.outline(sample("this block's"), canvas.theme().device.ink, 0, 2);
 }

@@ -12,6 +12,7 @@ struct ArrayView {
     int array = 0;
     kernel::ArrayNeeds needs;
     std::size_t letters = 1;  ///< Of its longest number.
+    bool is_image = false;    ///< Its shades are then its own colours.
     kernel::ArrayBox box;
     std::int64_t first_row = 0;
     std::int64_t first_column = 0;
@@ -25,7 +26,9 @@ struct ArrayTouch {
     std::string tip;
 };
 
-ArrayTouch draw_array_box(const Canvas& canvas, const ArrayView& view, const kernel::Debugger& debugger);
+/// `zoom` is how far `canvas` enlarges it.
+ArrayTouch draw_array_box(const Canvas& canvas, float zoom, const ArrayView& view,
+                          const kernel::Debugger& debugger);
 
 /// What the marks on cells mean.
 void draw_array_legend(const Canvas& canvas, Rect line);

@@ -8,6 +8,7 @@
 
 #include "gui/basics/areas.h"
 #include "gui/basics/widgets.h"
+#include "views/kernel/array_marks.h"
 
 namespace tutor::gui {
 namespace {
@@ -19,6 +20,7 @@ void keep_in_range(ArrayView& view) {
     const std::int64_t rows = (view.needs.cells + box.row_length - 1) / box.row_length;
     view.first_row = std::clamp<std::int64_t>(view.first_row, 0, std::max<std::int64_t>(0, rows - box.rows));
     view.first_column = std::clamp<std::int64_t>(view.first_column, 0, box.row_length - box.columns);
+    if (!box.shows_numbers) view.first_column -= view.first_column % view.needs.channels;
 }
 
 /// The view moves only when the cell has left it.
@@ -35,13 +37,35 @@ void bring_into_view(ArrayView& view, std::int64_t cell) {
 void narrow_to_block(ArrayView& view, const std::vector<std::int64_t>& touched) {
     kernel::ArrayNeeds& needs = view.needs;
     if (needs.columns == 0 || touched.empty() || touched.front() < 0) return;
-    if (needs.columns <= kernel::most_shaded && needs.cells / needs.columns <= kernel::most_shaded) return;
+    if (needs.columns <= needs.shaded_columns && needs.cells / needs.columns <= kernel::most_shaded) return;
     const auto [left, right] =
         std::ranges::minmax(touched, {}, [&](std::int64_t cell) { return cell % needs.columns; });
     view.first_row = touched.front() / needs.columns - 1;
-    view.first_column = left % needs.columns - 1;
+    view.first_column = left % needs.columns - needs.channels;
     needs.shaded_rows = std::min(touched.back() / needs.columns - view.first_row + 2, kernel::most_shaded);
-    needs.shaded_columns = std::min(right % needs.columns - view.first_column + 2, kernel::most_shaded);
+    needs.shaded_columns =
+        std::min(right % needs.columns - view.first_column + 1 + needs.channels, needs.shaded_columns);
+}
+
+void take_shape(kernel::ArrayNeeds& needs, const kernel::Array& array, const picture::MatrixShape& shape) {
+    needs.columns = array.cell_of(static_cast<std::int64_t>(shape.row_bytes));
+    // The kernel may read the buffer as another type, such as an int for each pixel.
+    if (shape.channels >= 3 && array.cell_of(static_cast<std::int64_t>(shape.cell_bytes())) == shape.channels)
+        needs.channels = shape.channels;
+    needs.shaded_columns *= needs.channels;
+}
+
+/// A tile is often declared for the largest block, and a smaller one uses only a corner of it.
+void crop_to_corner(ArrayView& view, const kernel::PageSummary& page) {
+    kernel::ArrayNeeds& needs = view.needs;
+    if (!needs.is_shared || needs.columns == 0) return;
+    const auto [rows, columns] = kernel::corner_touched(*page.log, page.arrays, view.array, needs.columns);
+    if (rows == 0 || columns == 0 || std::max(rows, columns) > kernel::most_shaded ||
+        2 * rows * columns > needs.cells)
+        return;
+    needs.is_cropped = true;
+    needs.shaded_rows = rows;
+    needs.shaded_columns = columns;
 }
 
 void read_values(ArrayView& view, const kernel::Debugger& debugger) {
@@ -77,7 +101,8 @@ void ArraysTab::list_arrays(const Canvas& canvas, const kernel::Debugger& debugg
             .cells = array.cells(), .columns = array.columns, .is_shared = kernel::is_shared(array.target)};
         const auto shape = shapes_.find(array.target.region.value_or(-1));
         if (shape != shapes_.end() && shape->second.source != picture::MatrixShape::Source::none)
-            needs.columns = array.cell_of(static_cast<std::int64_t>(shape->second.row_bytes));
+            take_shape(needs, array, shape->second);
+        needs.has_word_cells = array.element_size == 4 && array.element_cells.size() == 1;
         if (!touched.empty())
             needs.cells = std::clamp(touched.back() + 1, needs.cells, needs.cells + most_cells_past_end);
         needs.number_width = std::ceil(letter * static_cast<float>(letters[index]) + 5);
@@ -87,8 +112,12 @@ void ArraysTab::list_arrays(const Canvas& canvas, const kernel::Debugger& debugg
         needs.title_width =
             canvas.width_of(array.name, {Face::mono_bold, normal_text}) + 8 +
             canvas.width_of(array.caption.substr(0, array.caption.find(',')), {Face::sans, small_text});
-        views_.push_back({index, needs, letters[index]});
+        const bool holds_bytes =
+            array.element_size == 1 && (*array.types)[array.element_cells[0].type].kind != TypeKind::boolean;
+        views_.push_back(
+            {index, needs, letters[index], needs.columns > 0 && (needs.channels > 1 || holds_bytes)});
         narrow_to_block(views_.back(), touched);
+        crop_to_corner(views_.back(), *page_);
     }
     if (views_.size() != count_before) enlarged_.reset();
     laid_out_for_.reset();
@@ -149,7 +178,7 @@ std::optional<PickedCell> ArraysTab::draw(const Canvas& window, Rect rect, const
     }
     if (const std::size_t index = enlarged_.value_or(0);
         enlarged_ && views_[index].needs.columns > 0 &&
-        page_->arrays[views_[index].array].element_cells.size() == 1)
+        (views_[index].is_image || page_->arrays[views_[index].array].element_cells.size() == 1))
         return take(window, matrix_.draw(window.named("arrays"), whole, views_[index], debugger, has_moved),
                     index);
 
@@ -163,12 +192,12 @@ std::optional<PickedCell> ArraysTab::draw(const Canvas& window, Rect rect, const
         ArrayView& view = views_[index];
         if (!is_shown(index)) continue;
         bottom = std::max(bottom, view.box.rect.bottom() * zoom_ + 2);
-        const ArrayTouch touch = draw_array_box(canvas, view, debugger);
+        const ArrayTouch touch = draw_array_box(canvas, zoom_, view, debugger);
         if (!touch.tip.empty()) touched = {touch, index};
         if (const ImGuiIO& io = ImGui::GetIO();
             touch.hovered && (io.MouseWheel != 0 || io.MouseWheelH != 0)) {
             view.first_row -= std::lround(io.MouseWheel);
-            view.first_column -= std::lround(io.MouseWheelH);
+            view.first_column -= std::lround(io.MouseWheelH) * view.needs.channels;
             keep_in_range(view);
             read_values(view, debugger);
         }

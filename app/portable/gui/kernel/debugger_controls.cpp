@@ -12,6 +12,14 @@ namespace {
 constexpr float picker_height = 34;
 constexpr float most_share_of_variables = 0.39F;
 
+/// A warp's 32 columns need the whole width at the normal size. A few threads with few variables can be
+/// larger.
+float presenters_variables_zoom(const kernel::Debugger& debugger) {
+    if (!debugger.page() || debugger.stepper().launch().block.count() > 16) return 8.F / 9;
+    const std::size_t rows = debugger.page()->most_variable_rows;
+    return rows <= 3 ? 11.F / 9 : rows <= 5 ? 10.F / 9 : 8.F / 9;
+}
+
 }  // namespace
 
 void DebuggerControls::move(const kernel::Move& move) {
@@ -19,10 +27,11 @@ void DebuggerControls::move(const kernel::Move& move) {
     navigation_.move_in_kernel(move);
 }
 
-std::string DebuggerControls::draw_variables(const Canvas& window, Rect& room, float zoom) {
+std::string DebuggerControls::draw_variables(const Canvas& window, Rect& room, bool presenting) {
+    const kernel::Debugger& debugger = navigation_.kernel()->debugger();
+    const float zoom = presenting ? presenters_variables_zoom(debugger) : 1;
     const Canvas canvas = window.moved({room.x, room.y}, zoom);
     Rect body{0, 0, room.width / zoom, room.height / zoom};
-    const kernel::Debugger& debugger = navigation_.kernel()->debugger();
     const Rect whole = body;
     const float wanted =
         picker_height +

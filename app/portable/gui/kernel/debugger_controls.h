@@ -15,7 +15,7 @@ public:
     explicit DebuggerControls(workbench::Navigation& navigation) : navigation_(navigation) {}
 
     /// Takes its room from the foot of `body`. Returns a complaint about what was typed, or nothing.
-    std::string draw_variables(const Canvas& window, Rect& room, float zoom);
+    std::string draw_variables(const Canvas& window, Rect& room, bool presenting);
     void draw_bar(const Canvas& canvas, const Rect& rect, bool leads);
     void hide() { steps_.pause(); }
     bool is_animating() const { return steps_.is_playing(); }

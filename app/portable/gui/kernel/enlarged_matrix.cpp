@@ -3,43 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "gui/basics/widgets.h"
+#include "gui/kernel/array_matrix.h"
 
 namespace tutor::gui {
 namespace {
-
-/// It refers to the debugger, so it is good for one frame.
-picture::Matrix matrix_at_stop(const ArrayView& view, const kernel::Debugger& debugger) {
-    const kernel::Array& array = debugger.page()->arrays[view.array];
-    const std::int64_t columns = view.needs.columns;
-    const auto value_at = [&debugger, index = view.array, columns](std::int64_t row, std::int64_t column,
-                                                                   bool with_text) {
-        return kernel::value_of(*debugger.stepper().cursor(), debugger.page()->arrays, index,
-                                row * columns + column, with_text);
-    };
-    picture::Matrix matrix;
-    matrix.rows = (array.cells() + columns - 1) / columns;
-    matrix.columns = columns;
-    matrix.cells = array.cells();
-    matrix.palette = array.element_size == 1 ? picture::Palette::grey : picture::Palette::heat;
-    matrix.value = [value_at](std::int64_t row, std::int64_t column) {
-        const kernel::CellValue value = value_at(row, column, false);
-        return picture::MatrixValue{value.state, {value.number.value_or(0), 0, 0}};
-    };
-    matrix.text = [value_at](std::int64_t row, std::int64_t column, int) {
-        return value_at(row, column, true).text;
-    };
-    matrix.summary.letters = view.letters;
-    for (const kernel::CellValue& value : view.values) {
-        const double number = value.number.value_or(0);
-        if (!std::isfinite(number)) continue;
-        matrix.summary.low = std::min(matrix.summary.low, number);
-        matrix.summary.high = std::max(matrix.summary.high, number);
-    }
-    return matrix;
-}
 
 void draw_matrix_heading(const Canvas& canvas, Rect line, const std::string& title) {
     const Pen pen{Face::sans, small_text, canvas.theme().muted};
@@ -60,7 +29,10 @@ ArrayTouch EnlargedMatrix::draw(const Canvas& canvas, Rect rect, const ArrayView
     const kernel::Array& array = debugger.page()->arrays[view.array];
     const picture::Matrix matrix = matrix_at_stop(view, debugger);
     const auto range_of = [&](std::int64_t cell) {
-        return CellRange{cell / matrix.columns, cell % matrix.columns};
+        return CellRange{cell / view.needs.columns, cell % view.needs.columns / matrix.channels};
+    };
+    const auto cell_at = [&](const CellRange& range) {
+        return range.row * view.needs.columns + range.column * matrix.channels;
     };
     ArrayTouch touch;
     Rect line = rect.cut_top(24);
@@ -71,7 +43,7 @@ ArrayTouch EnlargedMatrix::draw(const Canvas& canvas, Rect rect, const ArrayView
         canvas, line, fmt::format("{} {}, {} × {}", array.name, array.caption, matrix.rows, matrix.columns));
 
     const CellRange focus = range_of(std::clamp<std::int64_t>(
-        debugger.scene()->cells_in_focus[view.array].value_or(0), 0, matrix.cells - 1));
+        debugger.scene()->cells_in_focus[view.array].value_or(0), 0, array.cells() - 1));
     if (!viewport_) {
         viewport_ = MatrixViewport{};
         if (!fit_matrix(matrix, rect, {}).shows_numbers) zoom_to_numbers(matrix, *viewport_);
@@ -81,7 +53,7 @@ ArrayTouch EnlargedMatrix::draw(const Canvas& canvas, Rect rect, const ArrayView
     const int lane = kernel::lane_of(debugger.stepper().thread().thread);
     std::vector<MatrixMark> marks;
     for (const auto& [cell, mark] : debugger.scene()->marks[view.array]) {
-        if (cell < 0 || cell >= matrix.cells || (mark.readers | mark.writers) == 0) continue;
+        if (cell < 0 || cell >= array.cells() || (mark.readers | mark.writers) == 0) continue;
         const MatrixMark::Kind kind = mark.writers != 0 ? MatrixMark::Kind::written : MatrixMark::Kind::read;
         marks.push_back(
             {kernel::has_lane(mark.readers | mark.writers, lane) ? MatrixMark::Kind::picked : kind,
@@ -90,10 +62,10 @@ ArrayTouch EnlargedMatrix::draw(const Canvas& canvas, Rect rect, const ArrayView
     std::ranges::stable_sort(marks, {}, &MatrixMark::kind);
     const MatrixPointer pointer = draw_matrix(canvas, array.name, rect, matrix, *viewport_, marks);
     if (const auto& cell = pointer.hovered)
-        touch.tip = fmt::format("{} = {}",
-                                array.cell_name(array.offset_of(cell->row * matrix.columns + cell->column)),
+        touch.tip = fmt::format("{}{} = {}", matrix.channels > 1 ? "The pixel at " : "",
+                                array.cell_name(array.offset_of(cell_at(*cell))),
                                 cell_text(matrix, cell->row, cell->column));
-    if (const auto& cell = pointer.clicked) touch.cell_clicked = cell->row * matrix.columns + cell->column;
+    if (const auto& cell = pointer.clicked) touch.cell_clicked = cell_at(*cell);
     return touch;
 }
 

@@ -109,8 +109,11 @@ void KernelPanel::draw_status(const Canvas& canvas, Rect& body, const kernel::De
     Pen pen{Face::sans_bold, normal_text, is_stuck ? theme.warning.ink : theme.text};
     if (canvas.width_of(text, pen) > line.width) pen.size = small_text;
     line.cut_left(canvas.text(line, text, pen) + 12);
-    if (line.width > 40)
-        canvas.text(line, "in " + scene->call_stack, {Face::sans, small_text, theme.muted}, Align::right);
+    const Pen aside{Face::sans, small_text, theme.muted};
+    std::string where = fmt::format("block {}, in {}", block, scene->call_stack);
+    if (stepper.launch().grid.count() == 1 || canvas.width_of(where, aside) > line.width)
+        where = "in " + scene->call_stack;
+    if (line.width > 40) canvas.text(line, where, aside, Align::right);
     if (canvas.is_hovered(first)) show_tooltip(canvas, fmt::format("{}\nIn {}.", text, scene->call_stack));
     if (tab_ == Tab::finding || tab_ == Tab::grid) return;
 

@@ -11,6 +11,11 @@ namespace {
 constexpr float number_height = 17;
 constexpr float gap_across = 10;
 constexpr float gap_down = 5;
+constexpr std::int64_t shared_banks = 32;
+/// Shorter shared arrays can be seen whole, and keep their full-sized numbers.
+constexpr std::int64_t least_cells_by_bank = 512;
+/// How narrow a cell may get, against what its number wants, to fit all the banks.
+constexpr float tightest_squeeze = 0.66F;
 
 std::int64_t rows_of(const ArrayNeeds& array, std::int64_t row_length) {
     return std::max<std::int64_t>(1, (array.cells + row_length - 1) / row_length);
@@ -26,8 +31,22 @@ ArrayBox with_size(ArrayBox box, const ArrayNeeds& array, float most_width) {
     return box;
 }
 
-/// A plain array wraps at a power of two, so that a warp's cells line up.
+/// A plain array wraps at a power of two, so that a warp's cells line up. A long one in shared memory wraps
+/// at the banks, so that a conflict is a column.
 ArrayBox numbers_box(const ArrayNeeds& array, float width, std::int64_t most_rows) {
+    const float bank_width =
+        std::min(array.number_width, std::floor((width - array.label_width) / shared_banks * 2) / 2);
+    if (array.is_shared && array.has_word_cells && array.columns == 0 && array.cells >= least_cells_by_bank &&
+        bank_width >= tightest_squeeze * array.number_width)
+        return with_size({{},
+                          true,
+                          bank_width,
+                          number_height,
+                          shared_banks,
+                          std::min(rows_of(array, shared_banks), most_rows),
+                          shared_banks,
+                          true},
+                         array, width);
     const auto fitting =
         static_cast<std::int64_t>(std::max(1.F, (width - array.label_width) / array.number_width));
     const std::int64_t length =
@@ -54,12 +73,16 @@ std::vector<ArrayBox> forms_of(const ArrayNeeds& array, float width) {
         return forms;
     }
     const std::int64_t rows = rows_of(array, array.columns);
-    const ArrayBox numbers = numbers_box(array, width, 32);
-    if (numbers.rows == rows && numbers.columns == array.columns) forms.push_back(numbers);
+    ArrayBox numbers = numbers_box(array, width, array.is_cropped ? array.shaded_rows : 32);
+    const std::int64_t columns = array.is_cropped ? array.shaded_columns : array.columns;
+    if (array.channels == 1 && (numbers.rows == rows || array.is_cropped) && numbers.columns >= columns) {
+        numbers.columns = columns;
+        forms.push_back(with_size(numbers, array, width));
+    }
     for (const float side : {20.F, 18.F, 16.F, 14.F, 12.F, 10.F, 9.F, 8.F, 7.F, 6.F, 5.F, 4.F, 3.F, 2.F}) {
         const ArrayBox box = with_size({{},
                                         false,
-                                        side,
+                                        side / static_cast<float>(array.channels),
                                         side,
                                         array.columns,
                                         std::min(rows, array.shaded_rows),

@@ -24,6 +24,9 @@ struct ArrayNeeds {
     /// How much of a matrix is worth drawing in shades.
     std::int64_t shaded_rows = most_shaded;
     std::int64_t shaded_columns = most_shaded;
+    bool is_cropped = false;      ///< That much is also all that needs its numbers.
+    int channels = 1;             ///< The cells that make one pixel. In shades they share a square.
+    bool has_word_cells = false;  ///< Each is 4 bytes, as wide as a bank of shared memory.
 
     bool operator==(const ArrayNeeds&) const = default;
 };
@@ -36,6 +39,7 @@ struct ArrayBox {
     std::int64_t row_length = 1;  ///< A matrix's own, or where a plain array wraps.
     std::int64_t rows = 1;        ///< These two count what is in view.
     std::int64_t columns = 1;
+    bool shows_banks = false;  ///< Each column is one bank of shared memory.
 };
 
 /// In rows of boxes, from (0, 0). They run past `height` only if even their smallest forms need more.

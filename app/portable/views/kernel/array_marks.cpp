@@ -91,6 +91,20 @@ std::vector<std::vector<std::int64_t>> cells_touched(const BlockLog& log, const 
     return cells;
 }
 
+std::pair<std::int64_t, std::int64_t> corner_touched(const BlockLog& log, const std::vector<Array>& arrays,
+                                                     int array, std::int64_t row_length) {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    for (const BlockEvent& event : log.events) {
+        if (event.offsets.empty() || static_cast<int>(event.array) != array) continue;
+        for_each_cell(arrays[array], event, [&](std::int64_t cell, int) {
+            rows = std::max(rows, cell / row_length + 1);
+            columns = std::max(columns, cell % row_length + 1);
+        });
+    }
+    return {rows, columns};
+}
+
 std::vector<int> arrays_to_show(const BlockLog& log, const std::vector<Array>& arrays, std::uint32_t thread) {
     const std::size_t never = log.events.size();
     std::vector<std::size_t> first_use(arrays.size(), never);

@@ -22,6 +22,10 @@ std::vector<std::optional<std::int64_t>> cells_in_focus(const ThreadAtStop& at);
 /// For each array, the cells that the block touches on this page, rising.
 std::vector<std::vector<std::int64_t>> cells_touched(const BlockLog& log, const std::vector<Array>& arrays);
 
+/// How many rows and columns of a matrix, from its corner, hold all that the block touches on this page.
+std::pair<std::int64_t, std::int64_t> corner_touched(const BlockLog& log, const std::vector<Array>& arrays,
+                                                     int array, std::int64_t row_length);
+
 /// The arrays to show: shared memory first, and single values last. Of a great many, those of this thread.
 std::vector<int> arrays_to_show(const BlockLog& log, const std::vector<Array>& arrays, std::uint32_t thread);
 

@@ -82,7 +82,8 @@ void name_array(const Trace& trace, const Launch& launch, Array& array) {
     array.caption = caption_of(target.space);
     const std::string host_name = target.region ? trace.regions[*target.region].name : "";
     if (array.name.empty()) array.name = host_name.empty() ? target.name : host_name;
-    if (!host_name.empty() && host_name != array.name) array.caption += ", " + host_name;
+    if (host_name != array.name) array.host_name = host_name;
+    if (!array.host_name.empty()) array.caption += ", " + host_name;
     if (array.name.empty()) array.name = target.space == KernelSpace::nowhere ? "address" : "memory";
 }
 

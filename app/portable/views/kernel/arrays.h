@@ -11,6 +11,7 @@ struct Array {
     Target target;
     std::string name;                          ///< What the kernel calls it, where that is known.
     std::string caption;                       ///< "__shared__", or the host's name for it.
+    std::string host_name;                     ///< Empty unless the host calls it something else.
     const std::vector<Type>* types = nullptr;  ///< The log's, the trace's, or a table that lives forever.
     Region region;                             ///< Its size and type, in the form that trace/cells.h reads.
     std::uint64_t element_size = 1;
