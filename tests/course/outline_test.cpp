@@ -58,6 +58,16 @@ TEST(Excerpt, KeepsTheCurrentLineThenTheKernelThenTheDevicesVariables) {
     EXPECT_THAT(shown_in(6), ElementsAre(2, 3, 4, 5, 14, 15));
 }
 
+TEST(Excerpt, FillsUpWithWholeFunctionsOnly) {
+    const Outline outline = outline_of(outlined_program, {});
+    const auto shown_in = [&](int rows) {
+        return lines_left(outlined_program,
+                          excerpt_folds(outlined_program, outline, {.focus = 4, .rows = rows}));
+    };
+    EXPECT_THAT(shown_in(6), ElementsAre(2, 3, 4, 5));
+    EXPECT_THAT(shown_in(8), ElementsAre(2, 3, 4, 5, 6, 7, 8));
+}
+
 TEST(Excerpt, OfAnyDamagedProgramFitsItsRows) {
     std::mt19937 random(3);
     for (int round = 0; round < 1000; ++round) {

@@ -29,8 +29,8 @@ public:
         return true;
     }
 
-    bool is_comment(int line) const {
-        return line > 0 && line <= count() && trim(lines_[line - 1]).starts_with("//");
+    bool starts_with(int line, std::string_view text) const {
+        return line > 0 && line <= count() && trim(lines_[line - 1]).starts_with(text);
     }
 
     std::vector<Fold> folds() const {
@@ -55,6 +55,25 @@ private:
     std::vector<bool> is_picked_;
 };
 
+/// Null between functions.
+const FunctionLines* function_at(const Outline& outline, int line) {
+    const auto found = std::ranges::find_if(outline.functions, [&](const FunctionLines& each) {
+        return each.first <= line && line <= each.last;
+    });
+    return found == outline.functions.end() ? nullptr : &*found;
+}
+
+const FunctionLines* kernel_to_show(const Outline& outline, const ExcerptWish& wish) {
+    for (const int line : wish.lines) {
+        if (const FunctionLines* function = function_at(outline, line); function && function->is_kernel)
+            return function;
+    }
+    const auto named = std::ranges::find_if(outline.functions, [&](const FunctionLines& function) {
+        return function.is_kernel && (wish.kernel == "" || wish.kernel == function.name);
+    });
+    return named == outline.functions.end() ? nullptr : &*named;
+}
+
 }  // namespace
 
 std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline, const ExcerptWish& wish) {
@@ -64,19 +83,14 @@ std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline,
     for (const FunctionLines& function : outline.functions) {
         if (std::ranges::count(wish.lines, function.first) > 0) picker.pick(function.first, function.last);
     }
-    const auto kernel = std::ranges::find_if(outline.functions, [&](const FunctionLines& function) {
-        return function.is_kernel && (wish.kernel.empty() || function.name == wish.kernel);
-    });
-    if (kernel != outline.functions.end()) picker.pick(kernel->first, kernel->last);
+    if (const FunctionLines* kernel = kernel_to_show(outline, wish)) picker.pick(kernel->first, kernel->last);
     const auto is_routine = [&](int line) {
         return folds_sparing(outline.folds, std::span(&line, 1)).size() < outline.folds.size();
     };
-    for (const int line : wish.lesser_lines) {
-        if (!is_routine(line) && !picker.is_comment(line)) picker.pick(line, line);
-    }
     for (const int line : outline.symbols) picker.pick(line, line);
 
-    // Each grows both ways. It ends at a line that does not fit, so that it has no holes.
+    // Each grows both ways. It ends at a line that does not fit, so that it has no holes. It takes another
+    // function whole or not at all, since a part would read as the start or the end of the next lines shown.
     struct Edge {
         int line;
         int direction;
@@ -86,10 +100,16 @@ std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline,
     edges.insert(edges.end(), {{wish.focus, -1}, {wish.focus, 1}});
     while (!edges.empty()) {
         for (Edge& edge : edges) {
+            const FunctionLines* left = function_at(outline, edge.line);
             edge.line += edge.direction;
-            const bool is_inside = edge.line >= 1 && edge.line <= picker.count();
-            if (!is_inside || !(is_routine(edge.line) || picker.pick(edge.line, edge.line)))
-                edge.direction = 0;
+            const FunctionLines* entered = function_at(outline, edge.line);
+            const bool is_inside =
+                edge.line >= 1 && edge.line <= picker.count() && !picker.starts_with(edge.line, "#include");
+            const bool goes_on =
+                is_inside && (entered != nullptr && entered != left
+                                  ? picker.pick(entered->first, entered->last)
+                                  : is_routine(edge.line) || picker.pick(edge.line, edge.line));
+            if (!goes_on) edge.direction = 0;
         }
         std::erase_if(edges, [](const Edge& edge) { return edge.direction == 0; });
     }

@@ -22,14 +22,23 @@ constexpr float presenters_source_zoom = 7.F / 6;
 constexpr std::array presenters_page_zooms{12.F / 9, 11.F / 9, 10.F / 9, 1.F};
 constexpr float presenters_page_share = 0.6F;
 
-/// The kernel of this step's launch, or else of the next, or of the last.
-std::string kernel_near(const Trace& trace, const Position& position) {
+/// The kernel of this step's launch, or else of the next, or of the last. If the page talks about launches,
+/// the others count only at their own step. None for a run that ended with no launch.
+std::optional<std::string> kernel_near(const Trace& trace, const Position& position,
+                                       const std::vector<int>& spoken_of) {
+    const auto is_spoken_of = [&](const Step& step) {
+        return step.launch && step.where.file == 0 && std::ranges::count(spoken_of, step.where.line) > 0;
+    };
+    const bool speaks_of_any = std::ranges::any_of(trace.steps, is_spoken_of);
     std::string kernel;
     for (StepIndex at = 0; at < std::ssize(trace.steps); ++at) {
-        if (!trace.steps[at].launch) continue;
+        if (!trace.steps[at].launch ||
+            (speaks_of_any && at != position.step && !is_spoken_of(trace.steps[at])))
+            continue;
         kernel = trace.steps[at].launch->kernel;
         if (at >= position.step) break;
     }
+    if (kernel.empty() && trace.ending.kind == Ending::Kind::exited) return std::nullopt;
     return kernel.substr(0, kernel.find_first_of("(<"));
 }
 
@@ -150,8 +159,9 @@ void SourceColumn::show_page_in_source(const Theme& theme, bool presenting, Sour
     if (!state || view.sources.empty()) return;
     view.folding = state->lesson.folding;
     view.is_excerpt = presenting;
-    view.kernel = kernel_near(*bench_.result()->trace, bench_.position());
+    view.speaks_of_warnings = state->current_page().shows_compiler_messages;
     view.spoken_of = course::lines_holding(view.sources[0].text, state->current_page().lines);
+    view.kernel = kernel_near(*bench_.result()->trace, bench_.position(), view.spoken_of);
     for (const int line : view.spoken_of) view.marks.push_back({{0, line}, "", theme.constant, ""});
     // Until the reader moves, what the page talks about comes before where the run stands.
     const bool has_run = bench_.result()->trace->ending.kind != Ending::Kind::not_compiled;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -138,11 +139,23 @@ void CodeView::fold(const Canvas& canvas, std::vector<course::Fold> folds) {
     stack(canvas);
 }
 
+void CodeView::shorten_messages(const Canvas& canvas, float most_height) {
+    const std::vector<int> heights = line_heights();
+    for (Insert& insert : inserts_) {
+        if (insert.message &&
+            static_cast<float>(heights[insert.message_line]) * code_row_height > most_height)
+            insert.text.clear();
+    }
+    stack(canvas);
+}
+
 std::vector<int> CodeView::line_heights() const {
     std::vector<int> heights(rows_.back().line + 1);
     for (const TextRow& row : rows_) ++heights[row.line];
     for (const Insert& insert : inserts_) {
         if (insert.tagged_line > 0) ++heights[insert.tagged_line];
+        if (insert.message)
+            heights[insert.message_line] += static_cast<int>(std::ceil(insert.height / code_row_height));
     }
     return heights;
 }
@@ -169,7 +182,8 @@ void CodeView::place_messages(std::vector<CompilerMessage> messages) {
         if (line == 0 && message.where.line > 0) continue;
         std::string advice = workbench::advice_for(message);
         if (std::ranges::count(inserts_, advice, &Insert::text) > 0) advice.clear();
-        inserts_.push_back({first_row_of(line + 1), std::move(message), std::move(advice)});
+        inserts_.push_back({first_row_of(line + 1), std::move(message), std::move(advice), 0,
+                            std::min(line, rows_.back().line)});
     }
 }
 
@@ -197,7 +211,8 @@ void CodeView::stack(const Canvas& canvas) {
             insert->height = insert->message ? set_note(canvas, {0, 0, width_ - gutter_width, 0},
                                                         *insert->message, insert->text, false)
                                              : code_row_height;
-            if (fold_over(insert->tagged_line) != nullptr) insert->height = 0;
+            if (fold_over(insert->message ? insert->message_line : insert->tagged_line) != nullptr)
+                insert->height = 0;
             y += insert->height;
         }
         tops_.push_back(y);
@@ -343,7 +358,9 @@ void CodeView::draw_tags(const Canvas& canvas, Rect rest, int line, const CodeMa
 }
 
 void CodeView::draw(const Canvas& canvas, float from, float to, const CodeMarks& marks) const {
-    for (std::size_t row = row_at(from); row <= row_at(to); ++row) {
+    // Scrolling is by whole pixels, which can leave a sliver of the next row in view.
+    constexpr float sliver = 3;
+    for (std::size_t row = row_at(from + sliver); row <= row_at(to - sliver); ++row) {
         if (fold_over(rows_[row].line) == nullptr) draw_row(canvas, row, marks);
     }
     for (const course::Fold& fold : folds_) {
@@ -358,7 +375,7 @@ void CodeView::draw(const Canvas& canvas, float from, float to, const CodeMarks&
     }
     for (const Insert& insert : inserts_) {
         Rect rect{0, insert.top, width_, insert.height};
-        if (insert.tagged_line > 0 || !canvas.is_visible(rect)) continue;
+        if (insert.tagged_line > 0 || insert.height == 0 || !canvas.is_visible(rect)) continue;
         if (!insert.message) {
             draw_removed_line(canvas, rect, insert.text);
             continue;

@@ -47,7 +47,9 @@ public:
              std::span<const LineMark> spelt_out);
     /// After set(), if any lines are to be hidden. The text that is shown is the one that ran.
     void fold(const Canvas& canvas, std::vector<course::Fold> folds);
-    /// How many rows each line takes with its tags, from line 0.
+    /// After set(): a message that makes its line taller than this does without its explanation.
+    void shorten_messages(const Canvas& canvas, float most_height);
+    /// How many rows each line takes with its tags and messages, from line 0.
     std::vector<int> line_heights() const;
     /// The part between these two heights.
     void draw(const Canvas& canvas, float from, float to, const CodeMarks& marks) const;
@@ -72,6 +74,7 @@ private:
         std::optional<CompilerMessage> message;
         std::string text;  ///< The message's explanation, or the removed line.
         int tagged_line = 0;
+        int message_line = 0;
         float top = 0;
         float height = 0;
     };

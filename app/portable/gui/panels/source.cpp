@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
 #include "course/excerpt.h"
 #include "gui/basics/widgets.h"
 #include "workbench/nvcc_advice.h"
@@ -64,6 +65,18 @@ std::vector<LineMark> needing_tags(std::vector<LineMark> marks, const std::vecto
         });
     });
     return marks;
+}
+
+/// Folding must hide no message. Only an excerpt makes room for them, and not under a blank line.
+bool allows_folding(const std::vector<CompilerMessage>& messages, const SourceView& view,
+                    std::string_view text) {
+    if (messages.empty()) return true;
+    const auto lines = split_lines(text);
+    return view.is_excerpt && !view.is_stepping &&
+           std::ranges::all_of(messages, [&](const CompilerMessage& message) {
+               const int line = message.where.line;
+               return line < 1 || (line <= std::ssize(lines) && !trim(lines[line - 1]).empty());
+           });
 }
 
 const char* tag_of(Remark::Role role, FindingKind kind) {
@@ -147,7 +160,8 @@ bool SourcePanel::follow_focus(const SourceView& view) {
     if (has_new_text) ran_text_ = view.sources[file_].text;
     ran_file_ = file_;
     const bool failed = std::ranges::count(view.messages, Severity::error, &CompilerMessage::severity) > 0;
-    const bool moved = std::exchange(focus_, view.focus) != view.focus;
+    const bool is_other_page = std::exchange(spoken_of_, view.spoken_of) != view.spoken_of && !is_editing();
+    const bool moved = std::exchange(focus_, view.focus) != view.focus || is_other_page;
     // A run does not take the view from someone who is typing, unless it has an error to show.
     const bool follows = new_run ? failed || !is_editing() : moved;
     if (follows && focus_.file < std::ssize(view.sources)) file_ = focus_.file;
@@ -158,7 +172,14 @@ bool SourcePanel::follow_focus(const SourceView& view) {
 void SourcePanel::reveal_focus(const ScrollArea& area, float height) const {
     const auto extent = focus_.file == file_ ? code_view_.extent_of(focus_.line) : std::nullopt;
     if (!extent) return;
-    const auto [top, bottom] = *extent;
+    auto [top, bottom] = *extent;
+    // The page's lines come too, as many as fit.
+    for (const int line : spoken_of_) {
+        const auto other = file_ == 0 ? code_view_.extent_of(line) : std::nullopt;
+        if (!other || std::max(bottom, other->second) - std::min(top, other->first) > height) continue;
+        top = std::min(top, other->first);
+        bottom = std::max(bottom, other->second);
+    }
     const float spare_rows = std::max(0.F, (height - (bottom - top)) / code_row_height);
     const float margin = std::floor(spare_rows / 2.5F) * code_row_height;
     area.reveal(top - margin, bottom + margin);
@@ -176,8 +197,15 @@ std::vector<course::Fold> SourcePanel::folds_for(const SourceView& view, const C
                              .kernel = view.kernel,
                              .heights = code_view_.line_heights(),
                              .rows = static_cast<int>(height / code_row_height)};
-    for (const LineMark& mark : marks.marks) wish.lines.push_back(mark.where.line);
-    wish.lesser_lines.assign(view.changed_lines.begin(), view.changed_lines.end());
+    // A message about no line stands above the first.
+    wish.rows = std::max(1, wish.rows - wish.heights[0]);
+    // A line that is too tall is still shown, and scrolls.
+    for (int& rows : wish.heights) rows = std::min(rows, wish.rows);
+    for (const LineMark& mark : marks.marks) {
+        const bool is_aside =
+            view.is_excerpt && mark.tag == name_of(Severity::warning) && !view.speaks_of_warnings;
+        if (!is_aside) wish.lines.push_back(mark.where.line);
+    }
     // Inside a kernel the lines must stay put from step to step, so there the view only scrolls.
     if (view.is_excerpt && !view.is_stepping) return excerpt_folds(text, outline_, wish);
     wish.lines.push_back(marks.current);
@@ -209,10 +237,16 @@ std::optional<Location> SourcePanel::draw_body(const Canvas& window, Rect body, 
                    document ? CodeTexts{document->text(), ran, document->saved_text(), view.shows_diff}
                             : CodeTexts{ran, ran, ran},
                    messages, needing_tags(marks.marks, messages));
+    // The page's other lines, with their neighbours, matter more than a message's explanation.
+    const bool has_other_lines =
+        std::ranges::any_of(view.spoken_of, [&](int line) { return line != view.focus.line; });
+    if (view.is_excerpt && !messages.empty())
+        code_view_.shorten_messages(canvas, body.height * (has_other_lines ? 0.6F : 1));
     // Not while a button is down: the click that starts an edit must end on the line where it began.
     const bool was_folded = is_folded_;
     is_folded_ = (view.is_excerpt || view.folding != course::Folding{}) && file_ == 0 && !ran.empty() &&
-                 messages.empty() && !(document && (document->is_edited() || document->text() != ran)) &&
+                 allows_folding(messages, view, ran) &&
+                 !(document && (document->is_edited() || document->text() != ran)) &&
                  (!is_editing() || (was_folded && ImGui::IsMouseDown(0)));
     if (is_folded_) code_view_.fold(canvas, folds_for(view, marks, body.height));
     if (was_folded && !is_folded_ && is_editing()) caret_.show();

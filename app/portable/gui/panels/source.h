@@ -32,9 +32,10 @@ struct SourceView {
     bool is_stepping =
         false;  ///< Inside a kernel. A click anywhere on a line then goes to it, and starts no edit.
     course::Folding folding;
-    bool is_excerpt = false;     ///< Only what fits is shown: course::excerpt_folds chooses it.
-    std::vector<int> spoken_of;  ///< Lines of the main file that the page talks about.
-    std::string kernel;          ///< The one that an excerpt shows.
+    bool is_excerpt = false;                 ///< Only what fits is shown: course::excerpt_folds chooses it.
+    std::vector<int> spoken_of;              ///< Lines of the main file that the page talks about.
+    bool speaks_of_warnings = false;         ///< The page does, so an excerpt keeps their lines.
+    std::optional<std::string> kernel = "";  ///< As in course::ExcerptWish.
     std::span<const workbench::TextSelection> matches;
     /// If set, it is asked about the byte under the pointer.
     std::function<std::optional<SourceTip>(Location, std::size_t)> explain;
@@ -78,6 +79,7 @@ private:
     course::Outline outline_;
     bool is_folded_ = false;
     Location focus_;
+    std::vector<int> spoken_of_;
     bool has_just_followed_ = false;
     float view_height_ = 0;
 };

@@ -12,7 +12,7 @@ int column_after(char first_byte, int column) {
     return first_byte == '\t' ? (column / tab_width + 1) * tab_width : column + 1;
 }
 
-/// After a space if there is one late enough. `row` reaches to its line's end.
+/// After a space if there is one late enough, or else after a bracket. `row` reaches to its line's end.
 std::size_t wrap_place(std::string_view text, const TextRow& row, int columns) {
     std::size_t end = row.begin;
     for (int column = row.indent; end < row.end; end = next_letter(text, end)) {
@@ -20,8 +20,11 @@ std::size_t wrap_place(std::string_view text, const TextRow& row, int columns) {
         if (column > columns && end > row.begin) break;
     }
     if (end == row.end) return end;
-    const std::size_t space = text.substr(row.begin, end - row.begin).rfind(' ');
-    return space != std::string_view::npos && space > (end - row.begin) / 2 ? row.begin + space + 1 : end;
+    for (const char before : {' ', '('}) {
+        const std::size_t at = text.substr(row.begin, end - row.begin).rfind(before);
+        if (at != std::string_view::npos && at > (end - row.begin) / 2) return row.begin + at + 1;
+    }
+    return end;
 }
 
 }  // namespace
