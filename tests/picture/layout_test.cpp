@@ -149,9 +149,9 @@ TEST(Picture, AConstantReadSaysWhetherAWarpWasServedAtOnce) {
         run.launch("k").report =
             KernelReport{{}, {{.target = {.region = table}, .warp_reads = 2, .warp_addresses = addresses}}};
     EXPECT_EQ(note_of(box_in(picture_of(run.trace, 0), "table", Space::constant_symbol)),
-              "kernel read: a warp served at once");
+              "kernel read: 1 fetch a warp");
     EXPECT_EQ(note_of(box_in(picture_of(run.trace, 1), "table", Space::constant_symbol)),
-              "kernel read: 4 turns a warp");
+              "kernel read: 4 fetches a warp");
 }
 
 TEST(Picture, ALongBufferIsElidedButKeepsItsMarkedCell) {

@@ -66,7 +66,7 @@ TEST_F(Classroom, APointerFromAKernelsMallocLeadsToTheHeapsBox) {
     window.wait_for_result();
     EXPECT_THAT(window.text_of("call"), HasSubstr("cudaDeviceSetLimit(cudaLimitMallocHeapSize, "));
     window.press(Key::end);
-    EXPECT_THAT(window.text_of("memory"), HasSubstr("used so far: 1 block, 1 MiB"));
+    EXPECT_THAT(window.text_of("memory"), HasSubstr("kernels' heap"));
 }
 
 TEST_F(Classroom, AKernelAndAHandleGoByTheirNamesInACall) {

@@ -3,90 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "gui/basics/areas.h"
 #include "gui/basics/widgets.h"
 #include "gui/panels/question.h"
+#include "gui/panels/values.h"
 #include "trace/verdict.h"
 #include "views/picture/pending_copies.h"
+#include "views/picture/step_memory.h"
 #include "views/picture/wording.h"
 
 namespace tutor::gui {
 namespace {
 
-using picture::ComparedCell;
-
-constexpr float index_row = 18;
-constexpr float value_row = 27;
-constexpr float values_height = 84;
-
-void draw_column(const Canvas& canvas, Rect column, const ComparedCell& cell) {
-    const Theme& theme = canvas.theme();
-    canvas.text(column.cut_top(index_row), cell.index, {Face::mono, small_text, theme.muted}, Align::centre);
-    column.width += 1;
-    const Rect before = column.cut_top(value_row).inset(0, 1);
-    const Rect after = column.cut_top(value_row).inset(0, 1);
-    canvas.fill(before, theme.raised);
-    canvas.outline(before, theme.border);
-    canvas.text(before, cell.before, {Face::mono, large_text, theme.muted}, Align::centre);
-    canvas.fill(after, cell.changed ? theme.changed.wash : theme.raised);
-    canvas.outline(after, cell.changed ? theme.changed.ink : theme.border);
-    if (cell.changed)
-        canvas.triangle({after.x, after.y}, {after.x + 7, after.y}, {after.x, after.y + 7},
-                        theme.changed.ink);
-    canvas.text(after, cell.after, {cell.changed ? Face::mono_bold : Face::mono, large_text, theme.text},
-                Align::centre);
-}
-
-/// `is_new`: it shows something else than in the last frame.
-void draw_values(const Canvas& window, const Rect& rect, const std::string& name,
-                 const picture::Comparison& comparison, bool whole_run, bool is_pending, bool is_new) {
-    const Canvas canvas = window.named("values");
-    const Theme& theme = canvas.theme();
-    const auto& cells = comparison.cells;
-    Rect body = rect.inset(panel_padding, 0);
-    const Pen name_pen{Face::mono_bold, small_text, theme.text};
-    Rect names = body.cut_left(std::clamp(canvas.width_of(name, name_pen), 50.F, 150.F) + 10);
-    canvas.text(names.cut_top(index_row), name, name_pen);
-    const Pen pen{Face::sans, normal_text, theme.muted};
-    canvas.text(names.cut_top(value_row), whole_run ? "first" : "before", pen);
-    canvas.text(names.cut_top(value_row), whole_run ? "last" : is_pending ? "will be" : "after", pen);
-
-    // Numbers share one width. A longer text, such as a GPU's name, gets its own.
-
-    const auto letters_of = [](const ComparedCell& cell) {
-        return std::max({cell.before.size(), cell.after.size(), cell.index.size()});
-    };
-    std::size_t letters = 2;
-    for (const ComparedCell& cell : cells) letters = std::max(letters, cell.is_text ? 0 : letters_of(cell));
-    std::vector<float> edges{0};
-    for (const ComparedCell& cell : cells)
-        edges.push_back(
-            edges.back() +
-            std::round(static_cast<float>(std::max(letters, letters_of(cell))) * large_text * 0.6F + 14));
-    const auto x_of = [&](std::size_t index) { return edges[std::min(index, cells.size())]; };
-    body.height = std::min(body.height, values_height);
-    ScrollArea area(canvas, "values", body, ScrollArea::Direction::across);
-    const Rect rest{x_of(cells.size()) + 10, index_row, 340, 2 * value_row};
-    area.set_length(comparison.cut_short ? rest.right() : rest.x - 8);
-    if (comparison.cut_short) area.canvas().text(rest, "The rest was not recorded. V fetches it.", pen);
-    if (is_new) {
-        const std::size_t first = std::ranges::find(cells, true, &ComparedCell::changed) - cells.begin();
-        if (first < cells.size()) area.reveal(x_of(first), x_of(first + 3));
-    }
-    for (std::size_t at =
-             std::max<std::ptrdiff_t>(1, std::ranges::upper_bound(edges, area.view_start()) - edges.begin()) -
-             1;
-         at < cells.size() && x_of(at) < area.view_end(); ++at)
-        draw_column(area.canvas(), {x_of(at), 0, x_of(at + 1) - x_of(at), body.height}, cells[at]);
-}
-
 constexpr float tabs_height = 36;
 constexpr float details_foot = 4;
 constexpr float next_question_width = 112;
 constexpr float ask_again_width = 84;
+constexpr float most_kept_for_answer = 166;
+/// A presenter's question is enlarged only as far as it leaves the rest of the column to the picture.
+constexpr float enlarged_question_share = 0.35F;
+
+/// The 2 spare pixels keep rounding from adding a scrollbar.
+float height_with_tabs(float body) {
+    return tabs_height + std::max(values_height, body + 2) + details_foot;
+}
 
 Details::Tab suggested_tab(const workbench::Workbench& bench, const Trace& trace) {
     if (bench.navigation().is_asking()) return Details::Tab::question;
@@ -146,14 +87,18 @@ PanelRequest draw_question_tab(const Canvas& canvas, Rect line, const Rect& body
 
 void Details::next_tab(const workbench::Workbench& bench) {
     tab_ = static_cast<Tab>((static_cast<int>(tab_) + 1) % (bench.navigation().question() ? 5 : 4));
+    is_asked_for_ = true;
 }
 
 void Details::follow(const Canvas& window, const Rect& column, const PanelInput& input) {
     const workbench::Workbench& bench = input.bench;
     const workbench::QuestionState* asked = bench.navigation().question();
-    const Rect half{0, 0, column.width - 2, column.height / 2 - tabs_height - 3 * details_foot};
-    question_zoom_ = input.presenting && asked ? presenters_question_zoom(window, half, *asked) : 1;
+    const Rect room{0, 0, column.width - 2,
+                    column.height * enlarged_question_share - tabs_height - details_foot};
+    question_zoom_ = input.presenting && asked ? presenters_question_zoom(window, room, *asked) : 1;
     const Trace& trace = *bench.result()->trace;
+    if (std::exchange(page_, bench.navigation().pages_opened()) != bench.navigation().pages_opened())
+        is_asked_for_ = false;
     const Tab suggested = suggested_tab(bench, trace);
     // While a run is unfinished, keep the tab that the user chose.
     const bool settled = trace.ending.kind != Ending::Kind::running && !bench.runs().is_busy();
@@ -167,6 +112,7 @@ void Details::follow(const Canvas& window, const Rect& column, const PanelInput&
 
 void Details::compare(const Trace& trace, RegionId id) {
     picked_ = trace.regions[id];
+    is_asked_for_ = true;
     tab_ = Tab::values;
     compared_ = false;
 }
@@ -180,29 +126,41 @@ void Details::compare_next(const Trace& trace, const std::vector<RegionId>& regi
 
 void Details::flip_whole_run() {
     whole_run_ = !whole_run_;
+    is_asked_for_ = true;
     tab_ = Tab::values;
     compared_ = false;
 }
 
-float Details::least_height() {
-    return tabs_height + values_height + details_foot;
+float Details::zoomed_question_height(const Canvas& window, float width,
+                                      const workbench::QuestionState& asked) const {
+    return question_zoom_ *
+           question_height(window.moved({}, question_zoom_), (width - 2) / question_zoom_, asked);
+}
+
+float Details::least_height(const Canvas& window, float width, const workbench::Workbench& bench) const {
+    if (tab_ != Tab::question) return height_with_tabs(0);
+    workbench::QuestionState answered = *bench.navigation().question();
+    answered.revealed = true;
+    answered.picked = answered.posed.right;
+    return std::min(height_with_tabs(zoomed_question_height(window, width, answered)), most_kept_for_answer);
+}
+
+float Details::height_to_spare() const {
+    return tab_ == Tab::values && !is_asked_for_ ? values_height + details_foot : 0;
 }
 
 float Details::wanted_height(const Canvas& window, float width, const workbench::Workbench& bench,
                              bool tight) const {
     float body = 0;
-    if (tab_ == Tab::question)
-        body = question_zoom_ * question_height(window.moved({}, question_zoom_),
-                                                (width - 2) / question_zoom_, *bench.navigation().question());
-    if (tab_ == Tab::output) body = output_.height();
+    if (tab_ == Tab::question) body = zoomed_question_height(window, width, *bench.navigation().question());
+    if (tab_ == Tab::output) body = output_.height(width - 2, tight);
     if (tab_ == Tab::findings || tab_ == Tab::compiler)
         body = diagnostics_height(window, width - 2, diagnostics_in(tab_, bench),
                                   tight ? small_text : normal_text);
-    // The 2 spare pixels keep rounding from adding a scrollbar.
-    return std::max(least_height(), tabs_height + body + details_foot + 2);
+    return height_with_tabs(body);
 }
 
-void Details::draw_tabs(const Canvas& canvas, Rect& line, const workbench::Workbench& bench) {
+void Details::draw_tabs(const Canvas& canvas, Rect& line, const workbench::Workbench& bench, bool is_shut) {
     const Program& program = bench.result()->trace->program;
     std::vector<Segment> tabs{{"Before and after"},
                               {counted("Output", output_.line_count())},
@@ -220,8 +178,11 @@ void Details::draw_tabs(const Canvas& canvas, Rect& line, const workbench::Workb
         }
     }
     const Rect room = line.cut_left(std::min(line.width, segments_width(canvas, tabs)));
-    if (const auto clicked = segmented(canvas, room, tabs, static_cast<std::size_t>(tab_)))
+    if (const auto clicked =
+            segmented(canvas, room, tabs, is_shut ? tabs.size() : static_cast<std::size_t>(tab_))) {
         tab_ = static_cast<Tab>(*clicked);
+        is_asked_for_ = true;
+    }
     line.cut_left(8);
     if (tab_ == Tab::compiler && !program.toolkit_version.empty())
         canvas.text(line, "as nvcc " + program.toolkit_version + " wrote it",
@@ -241,7 +202,8 @@ void Details::draw_values_tab(const Canvas& canvas, Rect line, const Rect& body,
     if (fresh) {
         auto id = picked_ ? find_again(trace, *picked_) : std::nullopt;
         if (!id) id = picture::region_to_compare(trace, bench.position());
-        compared_name_ = id ? picture::region_title(trace, *id) : "";
+        compared_name_ =
+            id ? picture::region_title_at(trace, *id, picture::step_memory(trace, bench.position()).now) : "";
         if (id)
             comparison_ = whole_run_ ? picture::compare_run(trace, *id)
                                      : picture::compare_step(trace, *id, bench.position());
@@ -259,7 +221,9 @@ PanelRequest Details::draw(const Canvas& window, const Rect& rect, const workben
     Rect body = rect.inset(1, 0);
     Rect line = body.cut_top(tabs_height).inset(6, 5);
     body.cut_bottom(details_foot);
-    draw_tabs(canvas, line, bench);
+    const bool is_shut = rect.height <= tabs_height + 1;
+    draw_tabs(canvas, line, bench, is_shut);
+    if (is_shut) return {};
     if (tab_ == Tab::question)
         return draw_question_tab(canvas, line, body, *bench.navigation().question(), question_zoom_);
     if (tab_ == Tab::values) draw_values_tab(canvas, line, body, bench);

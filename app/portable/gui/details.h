@@ -25,17 +25,22 @@ public:
     void compare_next(const Trace& trace, const std::vector<RegionId>& regions);
     void flip_whole_run();
 
-    static float least_height();
+    /// A question keeps room for its answer, so that revealing it seldom moves the picture.
+    float least_height(const Canvas& window, float width, const workbench::Workbench& bench) const;
     /// The height that shows all of the open tab. `tight` allows small type.
     float wanted_height(const Canvas& window, float width, const workbench::Workbench& bench,
                         bool tight) const;
+    /// What it saves by showing only its row of tabs. 0 once the user has asked for values on this page.
+    float height_to_spare() const;
     PanelRequest draw(const Canvas& window, const Rect& rect, const workbench::Workbench& bench);
 
     Tab tab() const { return tab_; }
     void next_tab(const workbench::Workbench& bench);
 
 private:
-    void draw_tabs(const Canvas& canvas, Rect& line, const workbench::Workbench& bench);
+    float zoomed_question_height(const Canvas& window, float width,
+                                 const workbench::QuestionState& asked) const;
+    void draw_tabs(const Canvas& canvas, Rect& line, const workbench::Workbench& bench, bool is_shut);
     void draw_values_tab(const Canvas& canvas, Rect line, const Rect& body,
                          const workbench::Workbench& bench);
 
@@ -45,6 +50,8 @@ private:
     OutputPanel output_;
     std::optional<Region> picked_;
     float question_zoom_ = 1;
+    std::uint64_t page_ = 0;  ///< Navigation::pages_opened().
+    bool is_asked_for_ = false;
     bool whole_run_ = false;
     bool compared_ = false;
     std::string compared_name_;

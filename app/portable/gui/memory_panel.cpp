@@ -10,7 +10,18 @@
 namespace tutor::gui {
 namespace {
 
-constexpr float question_room = 166;
+/// The steps that the lesson's page goes through, or the one that its answer shows. A reader who steps
+/// elsewhere gets none, and so one scale for the whole run.
+std::optional<std::pair<StepIndex, StepIndex>> page_steps(const workbench::Workbench& bench) {
+    if (!bench.lesson_state()) return std::nullopt;
+    const course::Page& page = bench.lesson_state()->current_page();
+    const Trace& trace = *bench.result()->trace;
+    const StepIndex first = course::position_of({page.at}, trace).step;
+    const StepIndex last = course::position_of({page.through.value_or(page.at)}, trace).step;
+    const StepIndex now = bench.position().step;
+    if (now >= first && now <= last) return std::pair(first, last);
+    return bench.navigation().own_bookmark() ? std::nullopt : std::optional(std::pair(now, now));
+}
 
 }  // namespace
 
@@ -35,24 +46,26 @@ PanelRequest MemoryPanel::draw(const Canvas& window, const Rect& rect, const Pan
                             selected ? &trace.findings[*selected] : nullptr,
                             bench.navigation().hides_what_follows(),
                             input.corner_width > 0 ? input.corner_width - panel_padding : 0,
-                            &bench.matrices()};
+                            &bench.matrices(),
+                            page_steps(bench),
+                            input.presenting && !details_height_ ? details_.height_to_spare() : 0};
 
     // The tabs get the height that the picture does not need, or up to 30% if they need more. A tab that
     // explains the picture may take half, and the picture is scaled down to stay whole.
     const float room = rect.height - panel_gap;
     const Details::Tab tab = details_.tab();
-    const float least =
-        details_height_.value_or(tab == Details::Tab::question ? question_room : Details::least_height());
+    const float least = details_height_.value_or(details_.least_height(window, rect.width, bench));
     const bool explaining = tab != Details::Tab::values && tab != Details::Tab::output && !details_height_;
     const float asked = details_.wanted_height(window, rect.width, bench, false);
     const float due =
         std::min(details_.wanted_height(window, rect.width, bench, true), room * (explaining ? 0.5F : 0.3F));
     const float most_for_picture = room - (explaining ? std::max(least, due) : least);
     const float spare = room - view_.prepare(window, rect.width, most_for_picture, view);
-    const float wanted = std::min(asked, std::max(spare, due));
+    const float wanted =
+        view_.takes_reserve() ? least - view.reserve : std::max(least, std::min(asked, std::max(spare, due)));
 
     Rect top = rect;
-    const Rect details = top.cut_bottom(details_height_.value_or(std::max(least, wanted)));
+    const Rect details = top.cut_bottom(details_height_.value_or(wanted));
     if (const auto dragged = splitter(window, "details", top.cut_bottom(panel_gap)))
         details_height_ = std::round(
             std::clamp(rect.bottom() - dragged->y - panel_gap / 2, 40.F, std::max(40.F, room - 160)));

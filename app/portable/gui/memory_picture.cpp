@@ -67,15 +67,19 @@ void paint_headings(const Canvas& canvas, const picture::Picture& whole) {
     canvas.line({0, strip.height}, {strip.width, strip.height}, canvas.theme().border);
 }
 
+/// A plan keeps room for the boxes of every step, so one step's picture may need less than it.
+float height_in_use(const picture::Picture& picture) {
+    float bottom = picture::heading_height;
+    for (const Box& box : picture.boxes) bottom = std::max(bottom, box.rect.bottom() + picture::box_gap);
+    return std::min(bottom, picture.height);
+}
+
 /// `has_moved`: it shows another step than in the last frame. Returns the box that was clicked.
 const Box* draw_memory(const Canvas& window, const Rect& rect, const Trace& trace,
                        const picture::Picture& picture, float zoom, bool has_moved,
                        std::optional<Span>& clicked_cell) {
     ScrollArea area(window.named("memory"), "memory", rect);
-    // The picture keeps room for boxes of later steps, and there is no need to scroll to that.
-    float used = 0;
-    for (const Box& box : picture.boxes) used = std::max(used, box.rect.bottom() + 12);
-    area.set_length(std::min(picture.height, used) * zoom);
+    area.set_length(height_in_use(picture) * zoom);
     if (has_moved && picture.focus)
         area.reveal((picture.focus->y - 36) * zoom, (picture.focus->bottom() + 12) * zoom);
     const Canvas canvas = area.canvas().moved({}, zoom);
@@ -130,6 +134,17 @@ void draw_legend(const Canvas& canvas, Rect line, std::string_view instead) {
 constexpr float legend_height = 26;
 constexpr float least_whole_zoom = 0.625F;
 constexpr float scrolling_zoom = 0.8125F;
+/// A run whose boxes all fit at this zoom keeps it from page to page.
+constexpr float least_steady_zoom = 0.875F;
+constexpr StepIndex most_steps_measured = 24;
+
+float height_of_steps(const Trace& trace, const picture::Plan& plan, std::pair<StepIndex, StepIndex> steps) {
+    if (steps.second - steps.first > most_steps_measured || plan.left_out > 0) return plan.needed_height;
+    float height = 0;
+    for (StepIndex step = steps.first; step <= steps.second; ++step)
+        height = std::max(height, height_in_use(picture::lay_out(trace, plan, step)));
+    return height;
+}
 
 std::vector<Span> marks_in_view(const PictureInput& view) {
     const bool has_happened =
@@ -153,20 +168,25 @@ std::vector<RegionId> MemoryPicture::regions_shown() const {
 }
 
 /// A picture that is a little too tall shrinks; one that is much too tall scrolls.
-void MemoryPicture::make_plan(const Trace& trace, const picture::PlanOptions& room) {
+float MemoryPicture::make_plan(const Trace& trace, const PlanKey& key) {
+    const picture::PlanOptions& room = key.room;
     const float largest = std::min(1.F, std::floor(room.width / picture::least_width * 16) / 16);
     const auto plan_at = [&](float zoom) {
         zoom_ = std::max(zoom, 0.25F);
         plan_ = picture::plan_for(trace,
                                   {room.width / zoom_, room.height / zoom_, room.all_variables, room.shapes});
     };
+    const auto zoom_for = [&](float height) { return std::floor(room.height / height * 16) / 16; };
     plan_at(largest);
-    const float fitting = std::floor(room.height / plan_.needed_height * 16) / 16;
+    float fitting = zoom_for(plan_.needed_height);
+    if (key.page_steps && fitting < least_steady_zoom)
+        fitting = zoom_for(height_of_steps(trace, plan_, *key.page_steps));
     if (fitting < largest) plan_at(std::min(largest, fitting >= least_whole_zoom ? fitting : scrolling_zoom));
     plan_.height = plan_.needed_height;
     // Only the background extends under the scrollbar, so that the scrollbar hides no arrow.
     plan_.zones.back().rect.width += scrollbar_width / zoom_;
     laid_out_.reset();
+    return fitting;
 }
 
 float MemoryPicture::prepare(const Canvas& window, float width, float most_height, const PictureInput& view) {
@@ -178,10 +198,16 @@ float MemoryPicture::prepare(const Canvas& window, float width, float most_heigh
     if (std::exchange(call_measured_, measured) != measured)
         call_height_ = call_height(window, width - 2 - view.corner_width, trace);
     const float frame = call_height_ + notices_height_ + legend_height;
-    const PlanKey key{view.result.serial,
-                      {width - 2 - scrollbar_width, most_height - frame, all_variables_,
-                       view.matrices ? view.matrices->choices() : picture::ShapeChoices{}}};
-    if (std::exchange(planned_, key) != key) make_plan(trace, key.room);
+    PlanKey key{view.result.serial,
+                {width - 2 - scrollbar_width, most_height - frame, all_variables_,
+                 view.matrices ? view.matrices->choices() : picture::ShapeChoices{}},
+                view.page_steps,
+                view.reserve};
+    if (std::exchange(planned_, key) != key) {
+        takes_reserve_ = make_plan(trace, key) < least_steady_zoom && key.reserve > 0;
+        key.room.height += key.reserve;
+        if (takes_reserve_) make_plan(trace, key);
+    }
     return frame + std::ceil(plan_.needed_height * zoom_);
 }
 

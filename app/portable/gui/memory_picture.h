@@ -14,6 +14,9 @@ struct PictureInput {
     bool hides_ending = false;
     float corner_width = 0;                            ///< Left free at the top right.
     const workbench::MatrixState* matrices = nullptr;  ///< If they are this result's.
+    /// The first and the last step of a lesson's page. Short of room, the picture is scaled to their boxes.
+    std::optional<std::pair<StepIndex, StepIndex>> page_steps;
+    float reserve = 0;  ///< More height, which the picture takes only if it would otherwise be small.
 };
 
 class MemoryPicture {
@@ -26,6 +29,7 @@ public:
     /// The cell in that box, if the click was on one.
     std::optional<Span> take_clicked_cell() { return std::exchange(clicked_cell_, std::nullopt); }
 
+    bool takes_reserve() const { return takes_reserve_; }
     void flip_all_variables() { all_variables_ = !all_variables_; }
     const picture::Picture& picture() const { return picture_; }
     std::vector<RegionId> regions_shown() const;
@@ -34,11 +38,14 @@ private:
     struct PlanKey {
         std::uint64_t serial = 0;
         picture::PlanOptions room;
+        std::optional<std::pair<StepIndex, StepIndex>> page_steps;
+        float reserve = 0;
 
         bool operator==(const PlanKey&) const = default;
     };
 
-    void make_plan(const Trace& trace, const picture::PlanOptions& room);
+    /// Returns the zoom at which the boxes fit the height.
+    float make_plan(const Trace& trace, const PlanKey& key);
 
     bool all_variables_ = false;
     float call_height_ = 0;
@@ -47,6 +54,7 @@ private:
     PlanKey planned_;
     picture::Plan plan_;
     float zoom_ = 1;
+    bool takes_reserve_ = false;
     std::uint64_t matrices_revision_ = 0;
     std::optional<std::pair<Position, std::vector<Span>>> laid_out_;
     picture::Picture picture_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "gui/basics/areas.h"
 #include "gui/basics/prose.h"
 #include "gui/basics/widgets.h"
@@ -27,7 +28,17 @@ std::vector<course::MarkdownBlock> reason_for(const QuestionState& asked) {
     return reason;
 }
 
-/// All in one row if each then fits on one line, else two to a row.
+float widest_word(const Canvas& canvas, const QuestionState& asked) {
+    float widest = 0;
+    for (const auto& choice : asked.posed.choices) {
+        const std::string text = course::plain_text(choice.text);
+        for (const std::string_view word : split_words(text, " \n"))
+            widest = std::max(widest, canvas.width_of(word, {Face::mono, normal_text}));
+    }
+    return widest;
+}
+
+/// All in one row, unless that would break a word, or two to a row take less height.
 std::vector<Rect> place_choices(const Canvas& canvas, Rect room, const QuestionState& asked) {
     const auto& choices = asked.posed.choices;
     const auto width_for = [&](std::size_t abreast) {
@@ -40,11 +51,19 @@ std::vector<Rect> place_choices(const Canvas& canvas, Rect room, const QuestionS
                                                     choices[at].text, normal_text));
         return height;
     };
-    const std::size_t abreast = tallest(0, choices.size()) <= line_spacing(normal_text) ? choices.size() : 2;
+    const auto row_height = [&](std::size_t first, std::size_t abreast) {
+        return tallest(first, abreast) + 2 * choice_padding + choice_gap;
+    };
+    float in_pairs = 0;
+    for (std::size_t at = 0; at < choices.size(); at += 2) in_pairs += row_height(at, 2);
+    const bool is_one_line = tallest(0, choices.size()) <= line_spacing(normal_text);
+    const bool can_wrap = width_for(choices.size()) - choice_indent - 4 >= widest_word(canvas, asked);
+    const std::size_t abreast =
+        is_one_line || (can_wrap && row_height(0, choices.size()) <= in_pairs) ? choices.size() : 2;
     std::vector<Rect> places;
     Rect row;
     for (std::size_t at = 0; at < choices.size(); ++at) {
-        if (at % abreast == 0) row = room.cut_top(tallest(at, abreast) + 2 * choice_padding + choice_gap);
+        if (at % abreast == 0) row = room.cut_top(row_height(at, abreast));
         places.push_back(row.cut_left(width_for(abreast)).cut_top(row.height - choice_gap));
         row.cut_left(choice_gap);
     }

@@ -16,6 +16,7 @@ constexpr float small_value_size = 13;
 constexpr float small_size = 13;
 constexpr float index_size = 11;
 constexpr float pointer_width = 104;
+constexpr float narrow_pointer_width = 86;
 constexpr float least_cell_width = 22;
 constexpr float widest_cell = 64;
 
@@ -34,6 +35,7 @@ void add_caption(Box& box, const Rect& line, std::string text, Align align) {
     const bool is_keyword =
         !box.shared && (box.space == Space::device_symbol || box.space == Space::constant_symbol);
     const TextStyle style = is_keyword ? TextStyle::type : TextStyle::caption;
+    if (box.space == Space::stand_in && text_width(text, style, small_size) > line.width) text = "stand-in";
     if (!text.empty() && text_width(text, style, small_size) <= line.width)
         box.labels.push_back({std::move(text), line, style, small_size, align});
 }
@@ -91,10 +93,9 @@ void place_cell(Box& box, CellView view, const Rect& rect) {
 }
 
 /// Takes the cell from the right of `line`.
-void add_row_cell(Box& box, Rect& line, CellView view) {
+void add_row_cell(Box& box, Rect& line, CellView view, float least_width = pointer_width) {
     const float wanted = text_width(view.text, TextStyle::code, small_value_size) + 8;
-    const Rect room =
-        line.cut_right(std::clamp(wanted, pointer_width, std::max(pointer_width, line.width - 60)));
+    const Rect room = line.cut_right(std::clamp(wanted, least_width, std::max(least_width, line.width - 60)));
     place_cell(box, std::move(view), room.inset(0, std::floor((room.height - cell_height) / 2)));
     line.cut_right(6);
 }
@@ -261,7 +262,7 @@ void fill_thumbnail(const BoxContext& context, RegionId id, const MatrixShape& s
     body.cut_right(box.thumbnail->rect.width + 6);
     Rect title = body.cut_top(21);
     Rect second = body.cut_top(18);
-    add_label(box, title, region_title(context.trace, id), TextStyle::name, name_size);
+    add_label(box, title, region_title_at(context.trace, id, context.memory.now), TextStyle::name, name_size);
     add_label(box, second, shape_text(shape), TextStyle::code, small_size);
     const std::size_t before = box.labels.size();
     add_label(box, second, context.trace.types[shape.scalar].name, TextStyle::type, small_size);
@@ -272,7 +273,14 @@ void fill_thumbnail(const BoxContext& context, RegionId id, const MatrixShape& s
 
 void fill_single(const BoxContext& context, RegionId id, Rect body, Box& box) {
     const Region& region = context.trace.regions[id];
-    if (!box.ended) add_row_cell(box, body, view_of(context, id, {"", 0, region.type}));
+    // The type tells a pointer from the array of the same name, so it is worth smaller digits.
+    const float beside_words =
+        body.width - 14 - text_width(region_title(context.trace, id), TextStyle::name, name_size) -
+        text_width(type_text(context.trace.types, region), TextStyle::type, small_size);
+    const bool makes_room = beside_words < pointer_width && beside_words >= narrow_pointer_width;
+    if (!box.ended)
+        add_row_cell(box, body, view_of(context, id, {"", 0, region.type}),
+                     makes_room ? narrow_pointer_width : pointer_width);
     const std::string caption = box.ended ? "out of scope" : caption_of(context, id);
     body = body.inset(0, 4);
     const Rect under = caption.empty() || body.height < 32 ? Rect{} : body.cut_bottom(16);
@@ -309,7 +317,7 @@ Box region_box(const BoxContext& context, RegionId id, const Slot& slot, int str
         return box;
     }
     Rect title = cut_title(body);
-    add_label(box, title, region_title(context.trace, id), TextStyle::name, name_size);
+    add_label(box, title, region_title_at(context.trace, id, context.memory.now), TextStyle::name, name_size);
     // That it is shared matters more than its type.
     if (context.is_shared)
         add_caption(box, title.cut_right(text_width(caption_of(context, id), TextStyle::caption, small_size)),
@@ -333,17 +341,13 @@ Box region_box(const BoxContext& context, RegionId id, const Slot& slot, int str
     return box;
 }
 
-Box heap_box(const BoxContext& context, const Rect& rect) {
+Box heap_box(const Rect& rect) {
     Box box{.rect = rect, .side = Side::device, .space = Space::allocation};
-    std::uint64_t bytes = 0;
-    for (const Target& block : context.heap_blocks) bytes += block.size;
-    const std::size_t count = context.heap_blocks.size();
     Rect body = rect.inset(box_padding, 4);
     const Rect under = body.cut_bottom(16);
     add_label(box, body, "kernels' heap", TextStyle::name, name_size);
-    add_caption(box, under,
-                fmt::format("used so far: {} block{}, {}", count, count == 1 ? "" : "s", size_text(bytes)),
-                Align::left);
+    // No count: a trace tells only of the blocks that kernels read or wrote, not of all that they were given.
+    add_caption(box, under, "for malloc in a kernel", Align::left);
     return box;
 }
 

@@ -20,7 +20,7 @@ struct BoxContext {
 
 Box region_box(const BoxContext& context, RegionId id, const Slot& slot, int strip_lines);
 
-Box heap_box(const BoxContext& context, const Rect& rect);
+Box heap_box(const Rect& rect);
 
 /// The kernel and its own copies of its arguments, at the top of `room`.
 Box kernel_box(const BoxContext& context, const Launch& launch, const Rect& room);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "trace/steps.h"
 #include "views/picture/wording.h"
 
@@ -17,12 +20,12 @@ struct KernelUse {
     std::uint64_t warp_addresses = 0;
 };
 
-/// All threads read a single value at the same address, so its turns a warp are not worth showing.
+/// All threads read a single value at the same address, so its fetches are not worth showing.
 std::string use_text(const KernelUse& use, bool lone_value) {
     if (use.written) return use.read ? "kernel read and wrote" : "kernel wrote";
     if (use.warp_reads == 0 || lone_value) return "kernel read";
-    if (use.warp_addresses <= use.warp_reads) return "kernel read: a warp served at once";
-    return fmt::format("kernel read: {:.3g} turns a warp",
+    if (use.warp_addresses <= use.warp_reads) return "kernel read: 1 fetch a warp";
+    return fmt::format("kernel read: {:.3g} fetches a warp",
                        static_cast<double>(use.warp_addresses) / static_cast<double>(use.warp_reads));
 }
 
@@ -73,17 +76,59 @@ void note_transfer(const Step& step, Notes& notes) {
     }
 }
 
+/// A buffer that had no type yet, as after cuMemAlloc, was recorded with an index that counts bytes. Beside
+/// its box, which counts elements, that would name the wrong one.
+std::string argument_text(const Trace& trace, const Argument& argument) {
+    if (!argument.points_to) return argument.text;
+    const Region& region = trace.regions[argument.points_to->region];
+    const std::int64_t offset = argument.points_to->offset;
+    const std::string index = fmt::format("[{}]", offset);
+    const bool counts_bytes = offset > 0 && argument.text == "&" + region.name + index &&
+                              (region.type == 0 || cell_at(trace.types, region, offset).path != index);
+    return counts_bytes ? fmt::format("{} + {} byte{}", region.name, offset, offset == 1 ? "" : "s")
+                        : argument.text;
+}
+
+/// What the caller gave, as for any other call: a number, or the name of the buffer that a pointer leads to.
+/// Anything else goes by the kernel's name for it.
+std::string launch_argument_text(const Trace& trace, const Step& step, RegionId id) {
+    const Region& parameter = trace.regions[id];
+    const Type& type = trace.types[parameter.type];
+    const auto given = std::ranges::find(step.effect.changes, id, &Change::region);
+    std::uint64_t bits = 0;
+    if (given == step.effect.changes.end() || given->state != ByteState::known || given->bytes.empty() ||
+        given->bytes.size() != type.size || type.size > sizeof bits)
+        return parameter.name;
+    std::memcpy(&bits, given->bytes.data(), type.size);
+    if (type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer ||
+        type.kind == TypeKind::floating || type.kind == TypeKind::boolean)
+        return short_value_text(type, bits);
+    if (type.kind != TypeKind::pointer) return parameter.name;
+    if (bits == 0) return "null";
+    std::string name;
+    for (const Region& region : trace.regions) {
+        if (region.address != bits) continue;
+        // Buffers that had this address at other times cannot be told apart from here.
+        const bool is_buffer =
+            is_block(trace.types, region) || trace.types[region.type].kind == TypeKind::array;
+        if (!is_buffer || (!name.empty() && name != region.name)) return parameter.name;
+        name = region.name;
+    }
+    return name.empty() ? parameter.name : name;
+}
+
 }  // namespace
 
 std::string call_text(const Trace& trace, const Step& step) {
     std::string list;
     const auto add = [&](const std::string& text) { list += (list.empty() ? "" : ", ") + text; };
     if (step.launch) {
-        for (RegionId id : step.launch->arguments) add(trace.regions[id].name);
+        for (RegionId id : step.launch->arguments) add(launch_argument_text(trace, step, id));
     } else {
-        for (const Argument& argument : step.arguments) add(argument.text);
+        for (const Argument& argument : step.arguments) add(argument_text(trace, argument));
     }
-    return fmt::format("{}({})", step.launch ? launch_text(*step.launch) : step.call, list);
+    const std::string stream = step.stream ? step.stream->name : "";
+    return fmt::format("{}({})", step.launch ? launch_text(*step.launch, stream) : step.call, list);
 }
 
 std::string result_text(const Step& step) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "views/picture/pending_copies.h"
 #include "views/picture/step_memory.h"
 #include "views/picture/wording.h"
 
@@ -23,6 +24,19 @@ Comparison compare(const Trace& trace, RegionId id, const Contents& before, cons
              has_changed(trace.types, before, after, cell), is_text(trace.types, cell.type)});
     }
     return comparison;
+}
+
+/// As in the picture, an asynchronous copy's values arrive at the step that first waits for it.
+void mark_arrivals(const Trace& trace, RegionId id, StepIndex step, Comparison& comparison) {
+    for (const AsynchronousCopy& copy : asynchronous_copies_at(trace, step)) {
+        if (copy.pending || copy.target.region != id) continue;
+        const std::vector<Cell> cells = shown_cells(trace.types, trace.regions[id]);
+        for (std::size_t at = 0; at < cells.size(); ++at) {
+            if (!touches({&copy.target, 1}, id, static_cast<std::int64_t>(cells[at].offset), 1)) continue;
+            comparison.cells[at].before = "…";
+            comparison.cells[at].changed = true;
+        }
+    }
 }
 
 std::optional<RegionId> largest_buffer(const Trace& trace, const Step& step) {
@@ -56,7 +70,9 @@ Comparison compare_step(const Trace& trace, RegionId id, const Position& positio
     const Contents before = by_call ? memory_before(trace, position.step)[id] : memory.earlier[id];
     Contents after = memory.before_fault ? memory_after(trace, position.step)[id] : memory.now[id];
     if (memory.step && after.life == Life::ended) after.life = Life::not_yet;  // It has no values either way.
-    return compare(trace, id, before, after);
+    Comparison comparison = compare(trace, id, before, after);
+    mark_arrivals(trace, id, position.step, comparison);
+    return comparison;
 }
 
 Comparison compare_run(const Trace& trace, RegionId id) {
@@ -79,11 +95,16 @@ std::optional<RegionId> region_to_compare(const Trace& trace, const Position& po
     for (StepIndex at = std::min(position.step, count - 1); at >= 0; --at) {
         const auto id = largest_buffer(trace, trace.steps[at]);
         if (id && (at == position.step || is_worth_keeping_in_view(trace, trace.regions[*id]))) return id;
+        // A pointer counts only while it is itself being copied.
+        const auto& copy = trace.steps[at].transfer;
+        if (at == position.step && copy && copy->to) return copy->to->region;
     }
+    const MemoryState memory = step_memory(trace, position).now;
     std::optional<RegionId> largest;
     for (const Step& step : trace.steps) {
         if (!step.transfer || !step.transfer->from) continue;
         const RegionId id = step.transfer->from->region;
+        if (memory[id].life == Life::not_yet) continue;
         if (!largest || trace.regions[id].size > trace.regions[*largest].size) largest = id;
     }
     return largest;

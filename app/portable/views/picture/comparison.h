@@ -29,7 +29,7 @@ Comparison compare_step(const Trace& trace, RegionId id, const Position& positio
 Comparison compare_run(const Trace& trace, RegionId id);
 
 /// The region most worth comparing at a position: the largest that the nearest step up to there wrote,
-/// else the largest that any step copies from.
+/// else the largest that any step copies from, if it exists by then.
 std::optional<RegionId> region_to_compare(const Trace& trace, const Position& position);
 
 }  // namespace tutor::picture

@@ -178,7 +178,7 @@ void add_boxes(const BoxContext& context, const Plan& plan, Picture& picture) {
         (box.ended && box.space == Space::host_variable ? out_of_scope : picture.boxes)
             .push_back(std::move(box));
     }
-    if (plan.heap && !context.heap_blocks.empty()) picture.boxes.push_back(heap_box(context, *plan.heap));
+    if (plan.heap && !context.heap_blocks.empty()) picture.boxes.push_back(heap_box(*plan.heap));
     if (const Step* step = context.memory.step; step && step->launch && plan.kernel)
         add_launch_boxes(context, plan, *step->launch, picture);
     for (Box& box : out_of_scope) {

@@ -31,7 +31,7 @@ public:
     Plan run() {
         assign_slots();
         divide_width();
-        const float top = place_twins(heading_height + 6);
+        const float top = place_twins(heading_height + 8);
         const float kernel = kernel_height();
         const float host_end = place_host(top);
         float device_end = place_device(

@@ -21,7 +21,7 @@ public:
             note_call(step);
         }
         replay(trace_.ending.lead_up);
-        for (const HostFact& fact : trace_.host_facts) roles_[fact.span.region].matters = true;
+        for (const HostFact& fact : trace_.host_facts) note_host_fact(fact);
         for (const Finding& finding : trace_.findings) {
             for (const Span& mark : finding.marks) roles_[mark.region].matters = true;
         }
@@ -81,6 +81,17 @@ private:
         if (step.code == 0) return;
         for (const Argument& argument : step.arguments) {
             if (argument.points_to) roles_[argument.points_to->region].matters = true;
+        }
+    }
+
+    /// A variable that is declared where the host read too early holds what the host saw.
+    void note_host_fact(const HostFact& fact) {
+        roles_[fact.span.region].matters = true;
+        if (fact.kind != HostFact::Kind::access_before_wait || fact.write || fact.stack.empty()) return;
+        for (std::size_t id = 0; id < roles_.size(); ++id) {
+            const Region& region = trace_.regions[id];
+            if (region.space == Space::host_variable && region.origin == fact.stack.front().where)
+                roles_[id].matters = true;
         }
     }
 

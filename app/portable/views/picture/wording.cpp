@@ -30,8 +30,9 @@ std::string short_address(const std::string& text) {
     for (std::size_t length = width; length <= small_type_width; ++length) {
         if (text.size() <= length) return text;
         const std::string zeros(text.size() - length + 1, '0');
-        if (const std::size_t at = text.find(zeros, 2); at != std::string::npos)
-            return std::string(text).replace(at, zeros.size(), "…");
+        // After the same four digits if it can be, so that two addresses are cut alike.
+        const std::size_t at = text.find(zeros, 6) == 6 ? 6 : text.find(zeros, 2);
+        if (at != std::string::npos) return std::string(text).replace(at, zeros.size(), "…");
     }
     return "0x…" + text.substr(text.size() - (width - 3));
 }
@@ -101,6 +102,30 @@ std::string region_title(const Trace& trace, RegionId id) {
     return fmt::format("buffer {}", earlier + 1);
 }
 
+std::string region_title_at(const Trace& trace, RegionId id, const MemoryState& memory) {
+    const Region& buffer = trace.regions[id];
+    const auto is_pointer = [&](const Region& each) {
+        return each.space == Space::host_variable && trace.types[each.type].kind == TypeKind::pointer;
+    };
+    bool is_still_to_come = false;
+    for (RegionId other = 0; other < std::ssize(trace.regions) && buffer.space == Space::allocation;
+         ++other) {
+        const Region& pointer = trace.regions[other];
+        if (!is_pointer(pointer) || pointer.name != buffer.name) continue;
+        if (bits_of(trace.types, memory[other], {"", 0, pointer.type}).value_or(0) != 0) return buffer.name;
+        is_still_to_come = true;
+    }
+    for (std::size_t at = 0; is_still_to_come && at < trace.steps.size(); ++at) {
+        const Step& step = trace.steps[at];
+        if (std::ranges::count(step.effect.appeared, id) == 0) continue;
+        for (const Change& change : step.effect.changes) {
+            if (is_pointer(trace.regions[change.region])) return trace.regions[change.region].name;
+        }
+        break;
+    }
+    return region_title(trace, id);
+}
+
 std::string region_caption(const Region& region) {
     switch (region.space) {
         case Space::host_variable:
@@ -118,10 +143,12 @@ std::string region_caption(const Region& region) {
     return {};
 }
 
-std::string launch_text(const Launch& launch) {
-    const std::string shared = launch.shared_bytes == 0 ? "" : fmt::format(", {}", launch.shared_bytes);
+std::string launch_text(const Launch& launch, std::string_view stream) {
+    std::string rest =
+        launch.shared_bytes == 0 && stream.empty() ? "" : fmt::format(", {}", launch.shared_bytes);
+    if (!stream.empty()) rest += fmt::format(", {}", stream);
     return fmt::format("{}<<<{}, {}{}>>>", launch.kernel, dimensions_text(launch.grid),
-                       dimensions_text(launch.block), shared);
+                       dimensions_text(launch.block), rest);
 }
 
 }  // namespace tutor::picture

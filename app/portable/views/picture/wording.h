@@ -27,10 +27,14 @@ std::string index_text(std::string_view path);
 /// A variable's name, or that of the pointer to a buffer. "buffer 2" if no named pointer ever led to it.
 std::string region_title(const Trace& trace, RegionId id);
 
+/// A buffer may be named after a pointer that gets its address only later. Until then, it goes by the one
+/// that its allocation filled.
+std::string region_title_at(const Trace& trace, RegionId id, const MemoryState& memory);
+
 /// What kind of memory it is: "stand-in", "__constant__", "line 15".
 std::string region_caption(const Region& region);
 
 /// "add_one<<<1, 254>>>"
-std::string launch_text(const Launch& launch);
+std::string launch_text(const Launch& launch, std::string_view stream = "");
 
 }  // namespace tutor::picture
