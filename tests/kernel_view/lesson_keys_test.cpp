@@ -29,6 +29,7 @@ TEST(LessonKeys, AMistakeIsNamedWithItsLineAndKey) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"inside = 'line 3'", ":7: inside: it needs at to name a launch"},
         {"at = 'add'\ninside = 'row 3'", ":8: inside: expected a place such as"},
+        {"panel = 'banks'", ":7: panel: expected cost or streams"},
         {"at = 'add'\nuntil = 'exit'", ":8: until: it needs inside"},
         {"at = 'add'\ninside = 'line 3'\nuntil = 'block 1 exit'", ":9: until: it must be in the same block"},
         {"at = 'add'\ninside = 'line 3'\nuntil = 'exit'\nthrough = 'end'",

@@ -65,6 +65,8 @@ struct Page {
     kernel::Follow follow = kernel::Follow::warp;  ///< Whose lines those are.
     Values sets;  ///< Given to the parameters when the page opens; the others keep their values.
     bool shows_compiler_messages = false;
+    enum class Panel { usual, cost, streams };
+    Panel panel = Panel::usual;  ///< Takes the place of the memory picture or the debugger, where it applies.
     /// Asked in order: a prediction, then why. Until the first is answered, show nothing of the run beyond
     /// `at`.
     std::vector<Question> questions;

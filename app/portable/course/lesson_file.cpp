@@ -189,6 +189,13 @@ void read_steps_inside(const TomlSection& section, Page& page) {
                                      : kernel::Follow::block;
 }
 
+Page::Panel read_panel(const TomlSection& section) {
+    if (!section.has("panel")) return Page::Panel::usual;
+    const std::string panel = section.text_or("panel", "");
+    if (panel != "cost" && panel != "streams") section.fail("panel", "expected cost or streams");
+    return panel == "cost" ? Page::Panel::cost : Page::Panel::streams;
+}
+
 Page& page_named(const TomlSection& section, std::string_view key, Lesson& lesson) {
     const auto page = std::ranges::find(lesson.pages, section.text(key), &Page::title);
     if (page == lesson.pages.end())
@@ -197,13 +204,14 @@ Page& page_named(const TomlSection& section, std::string_view key, Lesson& lesso
 }
 
 void read_page(const TomlSection& section, Lesson& lesson) {
-    section.allow_only(
-        {"title", "at", "through", "inside", "until", "follow", "set", "compiler_messages", "lines"});
+    section.allow_only({"title", "at", "through", "inside", "until", "follow", "set", "compiler_messages",
+                        "lines", "panel"});
     Page& page = page_named(section, "title", lesson);
     page.at = read_anchor_inside(section, "at");
     if (section.has("through")) page.through = read_anchor(section, "through");
     read_steps_inside(section, page);
     page.shows_compiler_messages = section.flag("compiler_messages");
+    page.panel = read_panel(section);
     page.lines = section.texts("lines");
     const TomlSection sets = section.section("set");
     for (const std::string& name : sets.keys())

@@ -17,6 +17,16 @@ std::size_t panel_with(char key) {
     return std::ranges::find(run_panel_kinds(), key, &RunPanelKind::key) - run_panel_kinds().begin();
 }
 
+/// The one that the lesson's page asks for, or 0. A question needs the panel that it is asked in.
+std::size_t panel_of_page(const workbench::Workbench& bench) {
+    if (!bench.lesson_state() || bench.navigation().is_asking()) return 0;
+    switch (bench.lesson_state()->current_page().panel) {
+        case course::Page::Panel::cost: return panel_with(cost_panel_key);
+        case course::Page::Panel::streams: return panel_with(streams_panel_key);
+        default: return 0;
+    }
+}
+
 void carry_out(const PanelRequest& request, workbench::Workbench& bench) {
     workbench::Navigation& navigation = bench.navigation();
     if (request.cost_of) bench.costs().request(*request.cost_of);
@@ -38,8 +48,9 @@ RunColumn::RunColumn(workbench::Workbench& bench) : bench_(bench) {
 }
 
 std::size_t RunColumn::shown() const {
-    const bool is_chosen = chosen_ > 0 && chosen_at_ == bench_.navigation().pages_opened();
-    if (is_chosen && bench_.result() && run_panel_kinds()[chosen_].applies(bench_)) return chosen_;
+    const std::size_t wanted =
+        chosen_at_ == bench_.navigation().pages_opened() ? chosen_ : panel_of_page(bench_);
+    if (wanted > 0 && bench_.result() && run_panel_kinds()[wanted].applies(bench_)) return wanted;
     return bench_.navigation().kernel() ? debugger_panel : 0;
 }
 
@@ -59,6 +70,7 @@ bool RunColumn::take_key(const KeyEvent& event) {
     if (panels_[shown()]->take_key(event, bench_)) return true;
     if (event.key != Key::escape || shown() <= debugger_panel) return false;
     chosen_ = 0;
+    chosen_at_ = bench_.navigation().pages_opened();
     return true;
 }
 

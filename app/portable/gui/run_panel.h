@@ -52,6 +52,9 @@ public:
     virtual bool is_animating() const { return false; }
 };
 
+constexpr char cost_panel_key = '$';
+constexpr char streams_panel_key = 'q';
+
 struct RunPanelKind {
     const char* title;
     char key;         ///< Flips between this panel and the first.

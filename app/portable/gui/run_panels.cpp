@@ -23,8 +23,9 @@ std::span<const RunPanelKind> run_panel_kinds() {
     static constexpr std::array kinds{
         panel_kind<MemoryPanel>("Memory", 0, ""),
         panel_kind<KernelPanel>("Step inside", 'g', "Step through this launch's threads, line by line (G)"),
-        panel_kind<CostPanel>("Cost", '$', "What this launch asks of memory, line by line ($)"),
-        panel_kind<StreamsPanel>("Streams", 'q', "What is queued, what may overlap, and each wait (Q)"),
+        panel_kind<CostPanel>("Cost", cost_panel_key, "What this launch asks of memory, line by line ($)"),
+        panel_kind<StreamsPanel>("Streams", streams_panel_key,
+                                 "What is queued, what may overlap, and each wait (Q)"),
         panel_kind<MatrixPanel>("Matrix", matrix_panel_key, "Buffers as matrices and images (V)"),
         panel_kind<WhyPanel>("Why", why_panel_key, "Why a value is what it is (Y)"),
     };

@@ -117,8 +117,16 @@ void CostPanel::follow_stop(const workbench::Workbench& bench) {
         if (auto access = cost::warp_access_of(at->log, *event)) at_stop_.push_back(std::move(*access));
     }
     const Location line = inside->debugger().scene()->line;
-    const auto row = std::ranges::find(rows_, line, &cost::CostRow::where);
-    selected_ = row != rows_.end() ? std::optional<std::size_t>(row - rows_.begin()) : std::nullopt;
+    // Of the line's accesses, the most wasteful is drawn first.
+    selected_.reset();
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+        if (rows_[index].where == line && (!selected_ || rows_[index].wasted > rows_[*selected_].wasted))
+            selected_ = index;
+    }
+    if (selected_ && rows_[*selected_].example) {
+        const auto alike = std::ranges::find(at_stop_, rows_[*selected_].example->kind, &WarpAccess::kind);
+        if (alike != at_stop_.end()) drawn_at_stop_ = alike - at_stop_.begin();
+    }
     picked_by_hand_ = false;
     has_moved_ = true;
 }
