@@ -1,5 +1,7 @@
 #include "runner/probe/pointers.h"
 
+#include <fmt/core.h>
+
 #include "runner/debug/debug_info.h"
 
 namespace tutor::runner {
@@ -94,6 +96,9 @@ std::string pointer_text(const RegionTable& regions, const Span& target) {
     }
     if (region.name.empty())
         return value_text(regions.types()[untyped_pointer], region.address + target.offset);
+    // Until a buffer has a type, as after cuMemAlloc, an index would count bytes and look like an element's.
+    if (target.offset != 0 && region.type == 0)
+        return fmt::format("{} + {} byte{}", region.name, target.offset, target.offset == 1 ? "" : "s");
     if (target.offset != 0) return "&" + region.name + cell_at(regions.types(), region, target.offset).path;
     const bool decays = is_allocated(region.space) || is_block(regions.types(), region) ||
                         regions.types()[region.type].kind == TypeKind::array;

@@ -76,19 +76,6 @@ void note_transfer(const Step& step, Notes& notes) {
     }
 }
 
-/// A buffer that had no type yet, as after cuMemAlloc, was recorded with an index that counts bytes. Beside
-/// its box, which counts elements, that would name the wrong one.
-std::string argument_text(const Trace& trace, const Argument& argument) {
-    if (!argument.points_to) return argument.text;
-    const Region& region = trace.regions[argument.points_to->region];
-    const std::int64_t offset = argument.points_to->offset;
-    const std::string index = fmt::format("[{}]", offset);
-    const bool counts_bytes = offset > 0 && argument.text == "&" + region.name + index &&
-                              (region.type == 0 || cell_at(trace.types, region, offset).path != index);
-    return counts_bytes ? fmt::format("{} + {} byte{}", region.name, offset, offset == 1 ? "" : "s")
-                        : argument.text;
-}
-
 /// What the caller gave, as for any other call: a number, or the name of the buffer that a pointer leads to.
 /// Anything else goes by the kernel's name for it.
 std::string launch_argument_text(const Trace& trace, const Step& step, RegionId id) {
@@ -125,7 +112,7 @@ std::string call_text(const Trace& trace, const Step& step) {
     if (step.launch) {
         for (RegionId id : step.launch->arguments) add(launch_argument_text(trace, step, id));
     } else {
-        for (const Argument& argument : step.arguments) add(argument_text(trace, argument));
+        for (const Argument& argument : step.arguments) add(argument.text);
     }
     const std::string stream = step.stream ? step.stream->name : "";
     return fmt::format("{}({})", step.launch ? launch_text(*step.launch, stream) : step.call, list);
