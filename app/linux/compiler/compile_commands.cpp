@@ -73,6 +73,8 @@ BuildOptions options_of(const CompileCommand& command, const fs::path& main_fold
     }
     BuildOptions options = parse_nvcc_words(words, command.folder, main_folder);
     options.files.clear();
+    // CMake says so of every .cu file, and does not mean it for the others.
+    if (command.file.extension() == ".cu") std::erase(options.flags, all_files_are_cuda);
     return options;
 }
 

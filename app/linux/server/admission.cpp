@@ -26,6 +26,7 @@ constexpr std::string_view allowed_flags[] = {"-std=c++11",
                                               "--expt-relaxed-constexpr",
                                               "--use_fast_math",
                                               "--default-stream=per-thread",
+                                              "--x=cu",
                                               "-w",
                                               "-Xcompiler=-Wall",
                                               "-Xcompiler=-Wextra"};

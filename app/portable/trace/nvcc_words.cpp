@@ -96,6 +96,10 @@ private:
             if (!words_.empty() && is_one_of(words_.front(), {"true", "false"})) next();
         } else if (word_.starts_with("-fopenmp")) {
             options_.openmp = true;
+        } else if (const auto language = word_ == "-x" || word_.starts_with("-x=") || word_.starts_with("--x")
+                                             ? value_of({"-x", "--x"})
+                                             : std::nullopt) {
+            if (*language == "cu") options_.flags.emplace_back(all_files_are_cuda);
         } else if (!is_dropped()) {
             take_option();
         }
@@ -105,9 +109,9 @@ private:
         return sets_optimisation(word_) ||
                is_one_of(word_, {"-G", "--device-debug", "--debug", "-lineinfo", "--generate-line-info", "-c",
                                  "--compile", "-run", "--run", "-MD", "-MMD", "-m64"}) ||
-               value_of({"--output-file", "--optimize", "-cudart", "--cudart", "-MT", "-MF", "--x", "-code",
+               value_of({"--output-file", "--optimize", "-cudart", "--cudart", "-MT", "-MF", "-code",
                          "--gpu-code"}) ||
-               ((word_ == "-o" || word_ == "-x") && value_of({word_}));
+               (word_ == "-o" && value_of({word_}));
     }
 
     void take_option() {

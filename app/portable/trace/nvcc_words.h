@@ -7,6 +7,9 @@
 
 namespace tutor {
 
+/// As `-x cu` is kept among a build's flags.
+constexpr std::string_view all_files_are_cuda = "--x=cu";
+
 /// Whether nvcc compiles a file of this name: .cu, .cpp, .c and their like, in any letter case.
 bool is_source_name(const std::filesystem::path& file);
 
