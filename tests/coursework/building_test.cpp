@@ -90,6 +90,32 @@ TEST_F(Building, DeviceCodeIsLinkedAcrossFiles) {
     EXPECT_THAT(run("a.cu twice.cu --nvcc=-rdc=true").out, HasSubstr("got 42\n"));
 }
 
+TEST_F(Building, CppFilesAreCudaIfNvccIsToldSo) {
+    write_file(at("a.cpp"),
+               "#include <cstdio>\n__global__ void show() { printf(\"got %d\\n\", 42); }\n"
+               "int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
+    EXPECT_EQ(run("a.cpp").exit_code, 2);
+    EXPECT_THAT(run("a.cpp --nvcc=-x --nvcc=cu").out, HasSubstr("got 42\n"));
+}
+
+TEST_F(Building, AnUnusedUnwrittenShortDoesNotSpoilItsNeighbour) {
+    write_file(at("a.cu"), R"(__global__ void add(int* out, int from) {
+    __shared__ short counts[4];
+    counts[0] = 1;
+    counts[1] = counts[2] + counts[0];
+    *out = counts[from];
+}
+int main(int argc, char**) {
+    int *out, result;
+    cudaMalloc(&out, 4);
+    add<<<1, 1>>>(out, argc - 1);
+    cudaMemcpy(&result, out, 4, cudaMemcpyDeviceToHost);
+}
+)");
+    EXPECT_EQ(run("a.cu").exit_code, 0);
+    EXPECT_THAT(run("a.cu -- used").out, HasSubstr("counts[2] before anything was written"));
+}
+
 TEST_F(Building, WhatPastingLeftIsExplained) {
     for (const auto& [text, explanation] : std::initializer_list<std::pair<std::string, std::string>>{
              {"int\u00a0main() {}\n", "non-breaking"},

@@ -8,8 +8,6 @@ namespace {
 
 using LaneMarks = Lanes<std::uint8_t>;
 
-constexpr Address marked_word_bytes = 4;
-
 LaneMarks marks_of(std::map<Slot, LaneMarks>& registers, std::span<const Slot> slots) {
     LaneMarks all{};
     for (const Slot slot : slots) {
@@ -182,12 +180,19 @@ void AbsentValues::follow(const Access& access) {
         if (access.space != MemorySpace::local && access.space != MemorySpace::shared) continue;
         std::uint8_t loaded = 0;
         const Address address = access.addresses[lane];
-        for (Address word = address - address % marked_word_bytes; word < address + access.size;
-             word += marked_word_bytes) {
-            std::uint8_t& held =
-                access.space == MemorySpace::local ? state.local[word][lane] : block->second.shared[word];
-            loaded = std::max(loaded, held);
-            held = access.kind == AccessKind::write ? stored : std::max(held, stored);
+        const auto update = [&](auto& bytes, const auto& mark_of) {
+            for (Address byte = address; stored != 0 && byte < address + access.size; ++byte) bytes[byte];
+            for (auto byte = bytes.lower_bound(address);
+                 byte != bytes.end() && byte->first < address + access.size; ++byte) {
+                std::uint8_t& held = mark_of(byte->second);
+                loaded = std::max(loaded, held);
+                held = access.kind == AccessKind::write ? stored : std::max(held, stored);
+            }
+        };
+        if (access.space == MemorySpace::local) {
+            update(state.local, [lane](Marks& marks) -> std::uint8_t& { return marks[lane]; });
+        } else {
+            update(block->second.shared, std::identity());
         }
         if (access.kind == AccessKind::write) continue;
         for (const Slot result : state.statement->results) state.frames[state.frame][result][lane] = loaded;

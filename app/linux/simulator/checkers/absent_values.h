@@ -47,14 +47,14 @@ private:
 
     struct WarpState {
         std::map<const Frame*, Registers> frames;
-        std::map<Address, Marks> local;  ///< By word.
+        std::map<Address, Marks> local;  ///< By byte. What has never been marked is left out.
         Marks offered{};
         const Frame* frame = nullptr;                ///< The running one,
         const MappedStatement* statement = nullptr;  ///< and what it is doing.
     };
     struct BlockState {
         std::array<WarpState, most_block_warps> warps;
-        std::map<Address, std::uint8_t> shared;  ///< By word.
+        std::map<Address, std::uint8_t> shared;  ///< Likewise.
     };
 
     const CodeMap& map_of(const Warp& warp);
