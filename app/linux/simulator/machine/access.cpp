@@ -148,9 +148,14 @@ bool record_in_journal(Journal& journal, AccessOptions options, LaneAddresses& r
     if (options.kind == AccessKind::read) {
         if (!range.may_change) return true;
         if (resolved.consecutive || resolved.uniform) {
-            journal.note_read(resolved.bytes[0], resolved.uniform ? options.size : options.size * warp_size);
+            const std::size_t step = resolved.uniform ? 0 : options.size;
+            std::uint8_t* const first = journal.note_read(
+                resolved.bytes[0], resolved.uniform ? options.size : options.size * warp_size);
+            if (first == resolved.bytes[0]) return true;
+            for (int lane = 0; lane < warp_size; ++lane) resolved.bytes[lane] = first + lane * step;
         } else {
-            for (const int lane : LanesOf(lanes)) journal.note_read(resolved.bytes[lane], options.size);
+            for (const int lane : LanesOf(lanes))
+                resolved.bytes[lane] = journal.note_read(resolved.bytes[lane], options.size);
         }
         return true;
     }

@@ -12,7 +12,9 @@ constexpr std::size_t longest_journal = 32 << 20;
 
 }  // namespace
 
-void Journal::clear() {
+void Journal::begin(RecentWrites& recent) {
+    recent_ = &recent;
+    recent.forget_all();
     entries_.clear();
     events_.clear();
     joins_from_ = 0;
@@ -42,12 +44,16 @@ std::uint8_t* Journal::add(const Entry& entry) {
     return &data_[used_ - entry.size];
 }
 
-void Journal::note_read(std::uint8_t* bytes, std::uint32_t size) {
+std::uint8_t* Journal::note_read(std::uint8_t* bytes, std::uint32_t size) {
     has_reads_ = true;
-    std::memcpy(add({.bytes = bytes, .size = size, .is_read = true}), bytes, size);
+    const auto own = recent_->find(bytes, size);
+    std::uint8_t* const newest = own ? &data_[*own] : bytes;
+    std::memcpy(add({.bytes = bytes, .size = size, .is_read = true}), newest, size);
+    return newest;
 }
 
 std::uint8_t* Journal::note_write(std::uint8_t* bytes, std::uint8_t* written, std::uint32_t size) {
+    recent_->note(bytes, size, used_);
     return add({bytes, written, nullptr, size});
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 #include "simulator/machine/deferred_events.h"
+#include "simulator/machine/recent_writes.h"
 
 namespace tutor::simulator {
 
@@ -22,7 +23,8 @@ constexpr std::size_t cache_line_pair = 128;
 
 class alignas(cache_line_pair) Journal {
 public:
-    void clear();
+    /// `recent` is its core's, until the next batch.
+    void begin(RecentWrites& recent);
     void abandon() { abandoned_ = true; }
     bool abandoned() const { return abandoned_; }
 
@@ -30,7 +32,8 @@ public:
     bool reserve();
     std::size_t bytes() const { return used_ + entries_.size() * sizeof(Entry) + events_.bytes(); }
 
-    void note_read(std::uint8_t* bytes, std::uint32_t size);
+    /// Returns where to read: `bytes`, or the journal's own newer write.
+    std::uint8_t* note_read(std::uint8_t* bytes, std::uint32_t size);
     /// Returns where to put the new bytes. `written` may be null.
     std::uint8_t* note_write(std::uint8_t* bytes, std::uint8_t* written, std::uint32_t size);
     /// For an atomic instruction whose result nobody uses. Returns where to put its operand.
@@ -67,6 +70,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<std::uint8_t> data_;  ///< The entries' bytes, one after another.
     std::size_t used_ = 0;
+    RecentWrites* recent_ = nullptr;
     DeferredEvents events_;
     std::size_t joins_from_ = 0;  ///< An event lies between this entry and those before it.
     std::vector<std::uint8_t> replaced_;

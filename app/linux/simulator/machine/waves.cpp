@@ -30,7 +30,7 @@ Waves::Waves(GridVersions& grids, Observer* checker)
 }
 
 void Waves::run_batch(Core& core, const Batch& batch, Journal& journal) const {
-    journal.clear();
+    journal.begin(core.recent_writes);
     core.worker.journal = &journal;
     if (batch.checked) core.screen->begin_batch(journal);
     Grid& grid = batch.checked ? *core.screened : grids_.unobserved();

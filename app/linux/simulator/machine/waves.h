@@ -57,6 +57,7 @@ private:
     struct alignas(cache_line_pair) Core {
         Worker worker;
         ThreadBlock block;
+        RecentWrites recent_writes;
         std::optional<Grid> screened;  ///< With `screen` as its observer.
         Screen* screen = nullptr;
     };
