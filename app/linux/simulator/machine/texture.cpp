@@ -13,10 +13,13 @@ namespace {
 std::uint32_t read_channel(const Texture& texture, const std::uint8_t* bytes) {
     const int size = texture.texels.channel_bytes;
     std::uint32_t bits = 0;
-    std::memcpy(&bits, bytes, size);
+    if (size == sizeof bits) {
+        std::memcpy(&bits, bytes, sizeof bits);
+        return bits;
+    }
+    bits = size == 1 ? bytes[0] : bytes[0] | bytes[1] << 8;
     if (texture.texels.number == TexelArray::Number::floating)
-        return size == 4 ? bits
-                         : std::bit_cast<std::uint32_t>(static_cast<float>(from_16_bits(bits, ptx::f16)));
+        return std::bit_cast<std::uint32_t>(static_cast<float>(from_16_bits(bits, ptx::f16)));
     const bool is_signed = texture.texels.number == TexelArray::Number::signed_integer;
     const int unused = 32 - 8 * size;
     if (is_signed) bits = static_cast<std::int32_t>(bits << unused) >> unused;
@@ -37,6 +40,12 @@ std::int64_t index_within(const Texture& texture, int axis, std::int64_t index) 
     return edge == Texture::Edge::wrap || folded < size ? folded % size : 2 * size - 1 - folded;
 }
 
+/// std::floor is a call into the C library on the oldest x86-64.
+std::int64_t rounded_down(double value) {
+    const auto whole = static_cast<std::int64_t>(value);
+    return static_cast<double>(whole) > value ? whole - 1 : whole;
+}
+
 }  // namespace
 
 Texel fetch_texel(const Texture& texture, const std::uint8_t* bytes, std::array<std::int64_t, 3> at) {
@@ -54,22 +63,26 @@ Texel fetch_texel(const Texture& texture, const std::uint8_t* bytes, std::array<
 Texel sample_texture(const Texture& texture, const std::uint8_t* bytes, std::array<float, 3> at,
                      int dimensions, std::int64_t layer) {
     // The hardware keeps eight bits of a position between two texels.
-    constexpr std::int64_t steps = 256;
+    constexpr int step_bits = 8;
+    constexpr std::int64_t steps = 1 << step_bits;
     constexpr double farthest = 1e12;
     std::array<std::int64_t, 3> corner{
         0, 0, std::clamp<std::int64_t>(layer, 0, static_cast<std::int64_t>(texture.texels.extent[2]) - 1)};
     std::array<double, 3> shares{};
+    int axes_blended = 0;
     for (int axis = 0; axis < dimensions; ++axis) {
         const double scale =
             texture.has_unit_coordinates ? static_cast<double>(texture.texels.extent[axis]) : 1;
         const double position = std::isnan(at[axis]) ? 0 : std::clamp(at[axis] * scale, -farthest, farthest);
-        const double first =
-            texture.interpolates ? std::floor((position - 0.5) * steps + 0.5) / steps : position;
-        corner[axis] = static_cast<std::int64_t>(std::floor(first));
-        shares[axis] = first - std::floor(first);
+        const std::int64_t first = texture.interpolates ? rounded_down((position - 0.5) * steps + 0.5)
+                                                        : rounded_down(position) * steps;
+        corner[axis] = first >> step_bits;
+        shares[axis] = static_cast<double>(first & (steps - 1)) / steps;
+        if (shares[axis] != 0) axes_blended |= 1 << axis;
     }
     std::array<double, 4> sums{};
-    for (int neighbour = 0; neighbour < 1 << dimensions; ++neighbour) {
+    for (int neighbour = 0; neighbour <= axes_blended; ++neighbour) {
+        if ((neighbour & ~axes_blended) != 0) continue;
         std::array<std::int64_t, 3> place = corner;
         double weight = 1;
         for (int axis = 0; axis < dimensions; ++axis) {
@@ -78,8 +91,8 @@ Texel sample_texture(const Texture& texture, const std::uint8_t* bytes, std::arr
             weight *= step != 0 ? shares[axis] : 1 - shares[axis];
         }
         const Texel texel = fetch_texel(texture, bytes, place);
-        if (!texture.interpolates) return texel;
-        for (int channel = 0; channel < 4 && weight != 0; ++channel)
+        if (axes_blended == 0) return texel;
+        for (int channel = 0; channel < 4; ++channel)
             sums[channel] += weight * std::bit_cast<float>(texel[channel]);
     }
     Texel blend{};

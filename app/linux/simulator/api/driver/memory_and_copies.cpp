@@ -1,5 +1,6 @@
 // The driver API: allocation, copies and sets.
 #include "simulator/api/allocation.h"
+#include "simulator/api/arrays.h"
 #include "simulator/api/contexts.h"
 #include "simulator/api/entry.h"
 #include "simulator/api/transfers.h"
@@ -24,17 +25,17 @@ CUresult driver_set(CUdeviceptr to, Value value, size_t count, AsyncIn stream = 
 CUresult driver_copy_2d(const CUDA_MEMCPY2D* copy, AsyncIn stream) {
     return driver_call([&](Gpu& gpu) {
         const TransferShape shape{result_in(copy).WidthInBytes, result_in(copy).Height};
-        const auto end = [&](CUmemorytype type, const void* host, CUdeviceptr device, size_t pitch, size_t x,
-                             size_t y) {
-            if (type == CU_MEMORYTYPE_ARRAY) refuse_to_simulate(gpu, "CUDA arrays");
+        const auto end = [&](CUmemorytype type, const void* host, CUdeviceptr device, CUarray array,
+                             size_t pitch, size_t x, size_t y) {
+            if (type == CU_MEMORYTYPE_ARRAY) return end_in_array(gpu, array, {x, y, 0}, shape);
             require(shape.height <= 1 || x + shape.width <= pitch);
             return TransferEnd{(type == CU_MEMORYTYPE_HOST ? address_of(host) : device) + y * pitch + x,
                                pitch};
         };
         copy_memory(gpu,
-                    end(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstPitch,
+                    end(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstArray, copy->dstPitch,
                         copy->dstXInBytes, copy->dstY),
-                    end(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcPitch,
+                    end(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcArray, copy->srcPitch,
                         copy->srcXInBytes, copy->srcY),
                     shape, cudaMemcpyDefault, stream);
     });

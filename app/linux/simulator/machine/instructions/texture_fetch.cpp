@@ -17,10 +17,14 @@ const Instruction* fetch_from_texture(Warp& warp, const Instruction* instruction
     const auto options = options_of<FetchOptions>(*instruction);
     const std::vector<Slot>& operands = warp.frame->code->operand_lists[instruction->immediate];
     const Textures& textures = *warp.grid->launch.textures;
+    auto found = textures.end();
+    MemoryRange range;
     for (const int lane : LanesOf(warp.active)) {
-        const auto found = textures.find(lane_value<U64>(warp.at(operands[4]), lane));
-        const MemoryRange range =
-            found != textures.end() ? range_at(warp, found->second.texels.address, 1) : MemoryRange{};
+        if (const U64 object = lane_value<U64>(warp.at(operands[4]), lane);
+            found == textures.end() || found->first != object) {
+            found = textures.find(object);
+            range = found != textures.end() ? range_at(warp, found->second.texels.address, 1) : MemoryRange{};
+        }
         if (range.size == 0 ||
             found->second.texels.address + found->second.texels.bytes() > range.begin + range.size) {
             raise_fault(warp, *instruction, lane_bit(lane), Fault::illegal_address,
