@@ -147,6 +147,7 @@ struct Gpu {
     RepeatedLaunches repeated_launches;
     /// As in Launch. It is more than the checkers could do in ten seconds on one core.
     std::uint64_t check_budget = 1'000'000'000;
+    std::set<std::pair<const Module*, std::size_t>> kernels_run;
     std::string kernel_output;  ///< From printf, held until the program waits.
 };
 

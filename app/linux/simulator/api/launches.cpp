@@ -136,6 +136,9 @@ void take_launch_result(Gpu& gpu, LaunchResult result, PendingReport& pending) {
 void run_launch(Gpu& gpu, Module& module, std::size_t kernel, Launch launch, PendingReport& pending) {
     launch.observers = observers_for(gpu);
     if (!gpu.setup.checks_every_block) launch.check_budget = &gpu.check_budget;
+    // A timing loop must not take the whole budget, and minutes, for the same kernel again and again.
+    constexpr std::uint64_t kept_for_other_kernels = 700'000'000;
+    if (!gpu.kernels_run.emplace(&module, kernel).second) launch.check_reserve = kept_for_other_kernels;
     if (gpu.setup.progress) {
         launch.progress = [&](LaunchProgress progress, double seconds_worked) {
             progress.kernel = source_name_of_kernel(module.kernels()[kernel].name);

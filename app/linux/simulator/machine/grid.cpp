@@ -79,7 +79,8 @@ private:
         }
         std::uint64_t* const budget = launch_.check_budget;
         if (checker_ == nullptr || budget == nullptr) return;
-        if (blocks_ - next_ <= *budget / instructions_per_block_) {
+        if (blocks_ - next_ <=
+            (*budget - std::min(*budget, launch_.check_reserve)) / instructions_per_block_) {
             *budget -= (blocks_ - next_) * instructions_per_block_;
         } else if (std::set<std::uint64_t> sample = sample_of_blocks(launch_.grid);
                    2 * sample.size() < blocks_ - next_) {

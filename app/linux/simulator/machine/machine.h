@@ -70,6 +70,7 @@ struct Launch {
     /// How many more instructions may be checked. A launch that needs more is checked by a sample of its
     /// blocks, and one that needs less takes them. Null checks every block.
     std::uint64_t* check_budget = nullptr;
+    std::uint64_t check_reserve = 0;  ///< The part of that budget which this launch may not take.
     /// As in SimulatorSetup, but without the kernel's name.
     std::function<bool(LaunchProgress, double seconds_worked)> progress;
     bool cooperative = false;    ///< All its blocks are under way at once.
