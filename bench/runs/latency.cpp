@@ -32,9 +32,8 @@ double fresh_process_ms(const course::Lesson& lesson, Where where) {
 
 /// Each change is followed by a pause, in which a spare gets ready.
 std::vector<double> change_times(bench::Lecture& lecture, double (bench::Lecture::*time_one)(),
-                                 bool costs_a_spare) {
-    const auto pause = costs_a_spare ? 1000ms : 10ms;
-    std::vector<double> samples(costs_a_spare ? 3 : 101);
+                                 std::chrono::milliseconds pause) {
+    std::vector<double> samples(std::max<std::size_t>(1s / pause, 2) + 1);
     for (double& sample : samples) {
         std::this_thread::sleep_for(pause);
         sample = (lecture.*time_one)();
@@ -50,17 +49,21 @@ int main(int argc, char** argv) try {
     for (const std::string_view id : {"symbol-fix", "constant-memory", "kernel-arguments", "wrong-way"}) {
         const course::Lesson& lesson = *course::find_lesson(course, id);
         const bool costs_a_spare = where == Where::gpu && id == "wrong-way";
+        const auto in_a_drag = costs_a_spare ? 1000ms : 10ms;
         bench::Lecture lecture(lesson, where);
-        const auto samples = change_times(lecture, &bench::Lecture::time_to_first_picture, costs_a_spare);
+        const auto samples = change_times(lecture, &bench::Lecture::time_to_first_picture, in_a_drag);
+        // By then every thread has gone to sleep.
+        const double after_a_rest = bench::median(
+            change_times(lecture, &bench::Lecture::time_to_first_picture, std::max(in_a_drag, 100ms)));
         const double checked =
-            bench::median(change_times(lecture, &bench::Lecture::time_a_change, costs_a_spare));
+            bench::median(change_times(lecture, &bench::Lecture::time_a_change, in_a_drag));
         const double fresh = fresh_process_ms(lesson, where);
         const double median = bench::median(samples);
         fmt::print(
-            "{:17} change to picture {:6.2f} ms (90th percentile {:6.2f}), with the checks {:6.2f} ms, fresh "
-            "process {:7.1f} ms, {:.0f} "
-            "times faster\n",
-            id, median, bench::percentile(samples, 0.9), checked, fresh, fresh / median);
+            "{:17} change to picture {:6.2f} ms (90th percentile {:6.2f}), after a rest {:6.2f} ms, with the "
+            "checks "
+            "{:6.2f} ms, fresh process {:7.1f} ms, {:.0f} times faster\n",
+            id, median, bench::percentile(samples, 0.9), after_a_rest, checked, fresh, fresh / median);
     }
     return 0;
 } catch (const std::exception& error) {

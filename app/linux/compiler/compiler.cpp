@@ -114,12 +114,12 @@ Program save_in_cache(const Program& program, const std::string& key) {
 }
 
 Program find_or_build(const BuildOrder& order, const Conditions& conditions, const std::stop_token& stop) {
-    const std::string content = content_key(order);
     // A slider runs the same lesson many times a second.
-    thread_local std::pair<std::string, Program> last_shipped;
-    if (last_shipped.first == content) return last_shipped.second;
+    thread_local std::pair<Build, Program> last_shipped;
+    if (last_shipped.first == order) return last_shipped.second;
+    const std::string content = content_key(order);
     if (auto shipped = look_up(shipped_store(), content, order))
-        return (last_shipped = {content, std::move(*shipped)}).second;
+        return (last_shipped = {order, std::move(*shipped)}).second;
     // An unconfined compilation of the same text may have read any file.
     const std::string key = content + "-" + toolkit_key() + (conditions.confined ? "-confined" : "");
     const CacheKeys keys = {key, fmt::format("{}-sm{}", key, fmt::join(order.architectures, "-"))};

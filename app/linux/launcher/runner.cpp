@@ -99,6 +99,7 @@ void Runner::disconnect() {
     lines_ = {};
     hello_.reset();
     libraries_sent_.clear();
+    last_program_ = {};
     abandoned_runs_ = 0;
     running_ = false;
 }
@@ -109,8 +110,12 @@ std::optional<std::string> Runner::queued_job() const {
 
 std::string Runner::encode_for_runner(const RunRequest& request) {
     const std::string& library = request.program.library;
-    if (remote_.name.empty()) return encode(request);
     RunRequest travelling = request;
+    if (remote_.name.empty()) {
+        travelling.same_program = last_program_.is_repeated(request.program) && request.reusable;
+        if (travelling.same_program) travelling.program = {};
+        return encode(std::move(travelling));
+    }
     travelling.directory.clear();
     if (std::ranges::count(libraries_sent_, library) == 0) {
         travelling.library_image = read_file(library);

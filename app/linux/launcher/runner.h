@@ -9,6 +9,7 @@
 
 #include "system/child_process.h"
 #include "system/line_reader.h"
+#include "trace/last_program.h"
 #include "trace/protocol.h"
 
 namespace tutor::launcher {
@@ -86,6 +87,7 @@ private:
     Ending loss_;
     Hello no_hello_;
     std::deque<std::string> libraries_sent_;
+    LastProgram last_program_;
     Trace trace_;
     std::optional<ReplayAnswer> answer_;
     bool running_ = false;

@@ -9,6 +9,7 @@
 #include "base/paths.h"
 #include "compiler/compiler.h"
 #include "local_engine/runs.h"
+#include "system/busy_wait.h"
 #include "system/guarded_folder.h"
 
 namespace tutor::engine {
@@ -53,6 +54,7 @@ void Executor::watch_status(const std::stop_token& stop) {
     if (!link_) {
         // Asking starts the driver, which must not delay a job that is waiting.
         if (!stop.stop_requested() && !std::exchange(has_reported_gpu_, true)) report_status();
+        if (ran_a_lesson_on_gpu_) stay_awake_until([&] { return stop.stop_requested(); });
         return;
     }
     for (report_status(); !stop.stop_requested(); report_status()) {
@@ -129,6 +131,7 @@ Trace Executor::run(const Job& job, const std::stop_token& stop, const EarlyResu
     request.count_cost = job.count_cost;
 
     const Choice choice = choose(job, stop);
+    ran_a_lesson_on_gpu_ = choice.runner == &gpu_ && job.unedited_lesson;
     request.checks_every_block = job.checks_every_block;
     request.device =
         choice.runner != nullptr ? choice.runner->hello().device.value_or(job.device) : job.device;

@@ -68,6 +68,7 @@ private:
     std::optional<launcher::Link> link_;
     bool link_wanted_ = true;
     bool has_reported_gpu_ = false;
+    bool ran_a_lesson_on_gpu_ = false;
 };
 
 /// 0: ran, nothing wrong. 1: ran, something wrong. 2: did not compile. 3: could not run to its end.

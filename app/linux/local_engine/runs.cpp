@@ -2,6 +2,7 @@
 
 #include "engine/simulator_merge.h"
 #include "findings/findings.h"
+#include "system/busy_wait.h"
 #include "trace/json.h"
 
 namespace tutor::engine {
@@ -13,6 +14,9 @@ using launcher::Runner;
 
 /// Longer than a faulting run takes in a spare, so that the badge does not flicker.
 constexpr auto early_result_interval = 60ms;
+
+/// A lesson's run on a GPU takes less than this. Starting the simulator and reading its steps would delay it.
+constexpr auto gpu_head_start = 3ms;
 
 Trace explained(Trace trace) {
     trace.findings = findings::explain(trace);
@@ -29,7 +33,7 @@ public:
     void show(const Trace& trace) {
         next_ = Clock::now() + early_result_interval;
         const auto extent = std::tuple(trace.steps.size(), trace.output.size(), trace.ending.kind,
-                                       trace.ran_on.kind, trace.progress);
+                                       trace.ran_on.kind, trace.progress, trace.findings.size());
         if (!early_ || trace.types.empty() || std::exchange(shown_, extent) == extent) return;
         try {
             validate(trace);
@@ -42,7 +46,8 @@ public:
 private:
     const EarlyResult& early_;
     Clock::time_point next_ = Clock::now() + early_result_interval;
-    std::tuple<std::size_t, std::size_t, Ending::Kind, Runtime, std::optional<LaunchProgress>> shown_;
+    std::tuple<std::size_t, std::size_t, Ending::Kind, Runtime, std::optional<LaunchProgress>, std::size_t>
+        shown_;
 };
 
 }  // namespace
@@ -62,14 +67,24 @@ Trace run_alone(Runner& runner, const RunRequest& request, const std::stop_token
 Trace run_on_both(Runner& gpu, Runner& simulator, RunRequest request, const std::stop_token& stop,
                   const EarlyResult& early) {
     EarlyResults progress(early);
+    // Only the simulator needs to be told what the GPU is like.
+    DeviceModel device = std::exchange(request.device, {});
     gpu.start(request);
+    request.device = std::move(device);
+    for (const auto end = Clock::now() + gpu_head_start; gpu.is_running() && Clock::now() < end;)
+        Runner::wait(std::array{&gpu}, may_busy_wait() ? 0ms : 1ms, {});
+    std::optional<Trace> real;
+    if (!gpu.is_running()) {
+        if (gpu.trace().ending.kind == Ending::Kind::exited) progress.show(gpu.trace());
+        real = explained(gpu.take_trace());
+    }
+
     request.discard_file_writes = true;
     // The result is the GPU's, so the checks get little more time than any run.
     if (!request.checks_every_block)
         request.limits.extra_kernel_seconds = std::min(request.limits.extra_kernel_seconds, 5.0);
     simulator.start(request);
 
-    std::optional<Trace> real;
     std::optional<Trace> simulated;
     for (;;) {
         const bool has_just_ended = !real && !gpu.is_running();

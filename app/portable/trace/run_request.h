@@ -53,6 +53,8 @@ struct RunRequest {
 
     bool checks_every_block = false;  ///< Otherwise a large launch is checked by a sample of its blocks.
     DeviceModel device;
+    /// It travels without `program`, which is that of the request before. Only to a runner on this machine.
+    bool same_program = false;
 
     bool operator==(const RunRequest&) const = default;
 };

@@ -386,6 +386,7 @@ void describe(auto& io, RunRequest& it) {
     io("question", it.question);
     io("count_cost", it.count_cost)("checks_every_block", it.checks_every_block)("device", it.device);
     io.hex("library_image", it.library_image);
+    io("same_program", it.same_program);
 }
 
 void describe(auto& io, Hello& it) {

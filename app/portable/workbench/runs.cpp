@@ -7,12 +7,12 @@
 
 namespace tutor::workbench {
 
-void Runs::submit(engine::Job job, Result labels) {
+Result& Runs::submit(engine::Job job, Result labels) {
     job.start_time = std::time(nullptr);
     newest_job_ = job;
     newest_job_.reconnects = false;
     labels.job = std::make_shared<const engine::Job>(newest_job_);
-    due_.emplace(engine_.submit(std::move(job)), std::move(labels));
+    return due_.emplace(engine_.submit(std::move(job)), std::move(labels)).first->second;
 }
 
 void Runs::show(Result result) {

@@ -29,7 +29,8 @@ public:
     explicit Runs(engine::Engine& engine) : engine_(engine) {}
 
     /// `labels` has all of the result to come but its trace.
-    void submit(engine::Job job, Result labels);
+    /// Returns the labels, which may be added to while the job runs.
+    Result& submit(engine::Job job, Result labels);
     /// A result that needs no run. Any run that is due is given up.
     void show(Result result);
     void clear();

@@ -18,10 +18,11 @@ namespace {
 
 using engine::Where;
 
-void mark_changed_lines(Result& labels, const std::filesystem::path& other, const Build& build) {
+void mark_changed_lines(Result& labels, const std::filesystem::path& other) {
     if (other.empty()) return;
     try {
-        labels.changed_lines = course::changed_lines(read_file(other), build.sources.front().text);
+        labels.changed_lines =
+            course::changed_lines(read_file(other), labels.job->build.sources.front().text);
         labels.compared_with = other.filename().string();
     } catch (const std::system_error&) {
         // The run is still worth showing with no lines marked.
@@ -166,8 +167,7 @@ void Workbench::run_again(bool reconnects) {
         runs_.show(std::move(labels));
         return navigation_.follow_result();
     }
-    mark_changed_lines(labels, invocation.compare_with, job.build);
-    runs_.submit(std::move(job), std::move(labels));
+    mark_changed_lines(runs_.submit(std::move(job), std::move(labels)), invocation.compare_with);
 }
 
 void Workbench::stop_run() {

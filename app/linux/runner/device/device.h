@@ -61,6 +61,8 @@ public:
     virtual int finish() = 0;
 
     virtual Address symbol_address(const void* stand_in) = 0;
+    /// Does ahead of time what the kernel's first launch would otherwise wait for.
+    virtual void load_kernel(const void* /*stub*/) {}
     /// Only the simulator tells which bytes a kernel wrote, and reports on its threads.
     virtual bool is_simulated() const = 0;
     /// False under WSL, where touching managed memory while any kernel runs is a crash.

@@ -1,6 +1,7 @@
 #include <cuda.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstring>
 #include <deque>
@@ -109,6 +110,12 @@ public:
         // The probe asks before the program's first call in a context, so the only error to clear is its own.
         if (call_cuda("cudaGetSymbolAddress", &address, stand_in) != 0) call_cuda("cudaGetLastError");
         return address;
+    }
+
+    void load_kernel(const void* stub) override {
+        // More room than cudaFuncAttributes takes in any toolkit.
+        std::array<std::uint64_t, 128> attributes{};
+        if (call_cuda("cudaFuncGetAttributes", attributes.data(), stub) != 0) call_cuda("cudaGetLastError");
     }
 
     bool is_simulated() const override { return false; }

@@ -77,7 +77,7 @@ void on_signal(int signal, siginfo_t* info, void* context) {
     if (signal == out_of_time_signal) {
         const bool in_call = active_probe->current_call().line != 0 || stack.empty();
         const Location where = ending.where;
-        ending = past_time_limit(active_probe->request().limits);
+        ending = past_time_limit(active_probe->request().limits, active_probe->time_run());
         ending.where = where;
         ending.reason += in_call && active_probe->kernel_in_flight() ? " A kernel was still running." : "";
     }

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <new>
 
-#include "runner/probe/probe.h"
+#include "runner/probe/imports.h"
 
 namespace tutor::runner {
 namespace {

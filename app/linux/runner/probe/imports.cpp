@@ -1,14 +1,17 @@
-// Puts the probe between the program and the functions that it imports.
+#include "runner/probe/imports.h"
+
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <span>
 #include <utility>
 
+#include "runner/device/loaded_function.h"
 #include "runner/probe/endings.h"
-#include "runner/probe/probe.h"
 
 #ifndef __x86_64__
 #error "The probe reads calls as the x86-64 System V ABI passes them."
@@ -33,6 +36,21 @@ struct Import {
 constexpr std::size_t most_imports = 256;
 /// Never destroyed, as the program's own destructors may make calls after the runner's have run.
 auto& imports = *new std::vector<Import>;
+bool has_clock = false;
+
+struct Unloading {
+    std::function<void()> destructors_ran;
+    std::vector<Word> modules;
+};
+Unloading* unloading = nullptr;
+
+/// A library runs its destructors through this as it goes.
+void finalize(void* library) {
+    abi::__cxa_finalize(library);
+    if (unloading == nullptr) return;
+    unloading->destructors_ran();
+    for (const Word module : unloading->modules) call_cuda("__cudaUnregisterFatBinary", module);
+}
 
 [[gnu::noinline]] Word dispatch(std::size_t index, const Words& words, const void* frame, double x,
                                 double y) {
@@ -41,6 +59,10 @@ auto& imports = *new std::vector<Import>;
         return std::apply([&](auto... word) { return import.function(word..., x, y); }, words);
     };
     if (active_probe == nullptr) return forward();
+    if (unloading != nullptr && import.symbol == "__cudaUnregisterFatBinary") {
+        unloading->modules.push_back(words[0]);
+        return 0;
+    }
     switch (import.kind) {
         case Import::Kind::step: return active_probe->call(import.spec, words, frame, forward);
         case Import::Kind::housekeeping: return active_probe->housekeeping(import.symbol, words, forward);
@@ -176,6 +198,7 @@ void bind_imports(const void* code, Probe& probe) {
     const link_map& library = *static_cast<const link_map*>(found);
     probe.loaded_at(image_of(library));
     imports.clear();
+    has_clock = false;
 
     const auto* symbols = reinterpret_cast<const Elf64_Sym*>(dynamic_entry(library, DT_SYMTAB));
     const auto* names = reinterpret_cast<const char*>(dynamic_entry(library, DT_STRTAB));
@@ -185,13 +208,27 @@ void bind_imports(const void* code, Probe& probe) {
         for (const Elf64_Rela& relocation : relocations) {
             const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
             const char* name = names + symbol.st_name;
-            if (symbol.st_shndx != SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) != STB_GLOBAL) continue;
+            if (symbol.st_shndx != SHN_UNDEF) continue;
+            auto* const slot = reinterpret_cast<void**>(library.l_addr + relocation.r_offset);
+            if (std::string_view(name) == "__cxa_finalize") *slot = reinterpret_cast<void*>(finalize);
+            if (ELF64_ST_BIND(symbol.st_info) != STB_GLOBAL) continue;
+            has_clock |= reads_clock(name) || std::strstr(name, "EventElapsedTime") != nullptr;
             if (dlsym(RTLD_DEFAULT, name) == nullptr && is_in_own_libraries(library, name)) continue;
-            if (const AnyFunction function = thunk_for(name, probe.request())) {
-                *reinterpret_cast<AnyFunction*>(library.l_addr + relocation.r_offset) = function;
-            }
+            if (const AnyFunction function = thunk_for(name, probe.request()))
+                *slot = reinterpret_cast<void*>(function);
         }
     }
+}
+
+bool imports_a_clock() {
+    return has_clock;
+}
+
+void unload(void* library, std::function<void()> destructors_ran) {
+    Unloading state{std::move(destructors_ran)};
+    unloading = &state;
+    dlclose(library);
+    unloading = nullptr;
 }
 
 }  // namespace tutor::runner

@@ -6,6 +6,7 @@
 #include "base/input_limits.h"
 #include "trace/run_request.h"
 #include "trace/trace.h"
+#include "trace/verdict.h"
 
 namespace tutor::runner {
 
@@ -20,7 +21,13 @@ inline std::string memory_limit(const Limits& limits) {
     return fmt::format("memory limit of {} (--memory-limit)", round_size(limits.memory_bytes));
 }
 
-inline Ending past_time_limit(const Limits& limits) {
+inline Ending past_time_limit(const Limits& limits, std::chrono::duration<double> lasted) {
+    const double most = limits.seconds + limits.extra_kernel_seconds;
+    // The worker's clock starts a moment after the server's.
+    if (limits.extra_kernel_seconds > 1 && lasted.count() > most - 1) {
+        return stopped_at(fmt::format("time limit of {} for long simulated kernels", duration_text(most)),
+                          " Make the problem smaller, run it on a GPU, or raise --time-limit.");
+    }
     return stopped_at(fmt::format("time limit of {} s (--time-limit)", limits.seconds));
 }
 

@@ -292,7 +292,7 @@ void Probe::exiting(const void* frame) {
 
 std::time_t Probe::program_time() const {
     if (request().start_time == 0) return std::time(nullptr);
-    return request().start_time + (std::chrono::steady_clock::now() - started_) / std::chrono::seconds(1);
+    return request().start_time + time_run() / std::chrono::seconds(1);
 }
 
 void Probe::notice(const std::string& sentence) {

@@ -28,6 +28,11 @@ public:
 
     /// As the program's library starts to initialise.
     void loaded_at(Image image) { program_.map.image = image; }
+    /// Has the runtime load now what it would load at the first launch.
+    void load_device_code() { program_.registry.load_device_code(program_.device); }
+    void start_clock() { started_ = std::chrono::steady_clock::now(); }
+    auto time_run() const { return std::chrono::steady_clock::now() - started_; }
+    std::uint64_t calls_made() const { return calls_made_; }
     const ProgramMap& map() const { return program_.map; }
     const RunRequest& request() const { return program_.request; }
     bool logs_host_writes() const { return write_log_.has_value(); }
@@ -120,16 +125,12 @@ private:
     bool callback_queued_ = false;
     bool watches_idle_host_ = false;
     std::recursive_mutex mutex_;
-    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::time_point started_;
     Location current_call_;
     Location exit_call_;
 };
 
 /// The probe that the hooks report to; null between runs.
 inline Probe* active_probe = nullptr;
-
-/// Points the imports of the library that holds `code` at the probe. Each CUDA call is then watched and
-/// passed on, and a function that this runtime lacks is refused when it is called.
-void bind_imports(const void* code, Probe& probe);
 
 }  // namespace tutor::runner

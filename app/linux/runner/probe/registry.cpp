@@ -68,6 +68,13 @@ void Registry::note(std::string_view symbol, const Words& words) {
     }
 }
 
+void Registry::load_device_code(Device& device) const {
+    if (std::ranges::count(symbols_, Space::managed, &Symbol::space) != 0) return;
+    for (const Symbol& symbol : symbols_)
+        device.symbol_address(reinterpret_cast<const void*>(symbol.stand_in));
+    for (const auto& [stub, name] : kernels_) device.load_kernel(reinterpret_cast<const void*>(stub));
+}
+
 Address Registry::stub_of(Address kernel) const {
     const auto found = stubs_.find(kernel);
     return found != stubs_.end() ? found->second : kernel;

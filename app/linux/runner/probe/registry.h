@@ -19,6 +19,9 @@ public:
     void scan_device_code(Address wrapper);
     void name_driver_function(Address handle, std::string name) { kernels_[handle] = {std::move(name)}; }
 
+    /// Does nothing for a program with a __managed__ variable, which could see the difference.
+    void load_device_code(Device& device) const;
+
     /// Whether any kernel calls malloc. A context keeps its heap, and can no longer resize it.
     bool uses_device_heap() const { return uses_device_heap_; }
     bool uses_device_printf() const { return uses_device_printf_; }

@@ -155,7 +155,7 @@ void Run::enforce_limits() {
     if (paused_since_ && now - *paused_since_ > longest_pause) return abandon({Ending::Kind::cancelled});
     const auto overtime = paused_since_.value_or(now) - started_.value_or(now) -
                           std::chrono::duration<double>(limits.seconds + seconds_granted_);
-    if (overtime > time_to_say_where) return abandon(past_time_limit(limits));
+    if (overtime > time_to_say_where) return abandon(past_time_limit(limits, now - asked_));
     if (overtime > 0s && !std::exchange(asked_to_stop_, true)) ask_to_stop();
     if (now >= next_memory_check_) check_processes();
 }
@@ -197,7 +197,7 @@ Ending Run::ending_from_status(int status) {
     const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     if (request_.confined && code > 128 && code < 128 + NSIG) signal = code - 128;
 
-    if (asked_to_stop_) return past_time_limit(request_.limits);
+    if (asked_to_stop_) return past_time_limit(request_.limits, Clock::now() - asked_);
     if (signal == SIGXFSZ) return past_file_limit(request_.limits);
     if (signal == channel_lost_signal) {
         return {Ending::Kind::limit, 0, 0,

@@ -18,6 +18,7 @@
 #include "runner/probe/endings.h"
 #include "runner/process/remote_files.h"
 #include "runner/process/run.h"
+#include "system/busy_wait.h"
 #include "system/descriptor.h"
 #include "system/line_reader.h"
 #include "system/processes.h"
@@ -127,6 +128,7 @@ private:
             poll_timeout = std::min<Seconds>(poll_timeout, idle_gpu_lifetime - idle_time());
         if (dying) poll_timeout = reaping_interval;
         if (run_) poll_timeout = run_->poll_timeout();
+        if (Clock::now() < awake_until_) poll_timeout = {};
         return std::max(static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(poll_timeout).count()),
                         0);
     }
@@ -156,6 +158,9 @@ private:
     void start(RunRequest request, std::string_view line) {
         if (run_) run_->abandon({Ending::Kind::cancelled});
         finish_if_over(0);
+        last_program_.complete(request);
+        if (request.reusable && !simulator_ && may_busy_wait())
+            awake_until_ = Clock::now() + time_to_stay_awake;
         try {
             const std::string changed = remote_files_.localize(request) ? encode(request) : "";
             run_.emplace(std::move(request), changed.empty() ? line : std::string_view(changed), pool_,
@@ -182,11 +187,13 @@ private:
     Descriptor output_ = take_over(STDOUT_FILENO);
     WriteQueue launcher_{output_.get()};
     LineReader requests_;
+    LastProgram last_program_;
     RemoteFiles remote_files_;
     std::unique_ptr<Device> simulator_;
     WorkerPool pool_;
     std::optional<Run> run_;
     Clock::time_point idle_since_;
+    Clock::time_point awake_until_;
 };
 
 /// A killed process that is still there after this long is stuck in a driver, and waiting will not help.

@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "system/processes.h"
+#include "trace/json.h"
 
 namespace tutor::runner {
 namespace {
@@ -76,15 +77,21 @@ bool WorkerHandle::suits(const RunRequest& request) const {
     return runtime_library_.empty() || runtime_library_ == runtime_library_of(program);
 }
 
-bool WorkerHandle::start_run(const Program& program, std::string_view request_line) {
+bool WorkerHandle::start_run(const RunRequest& request, std::string_view request_line) {
     for (Output* each : {&output_, &error_output_}) {
         if (ftruncate(each->file.get(), 0) != 0 || lseek(each->file.get(), 0, SEEK_SET) != 0) return false;
         each->taken = 0;
     }
     announces_start_ = !has_run_ && (confined_ || !simulated_);
     driver_started_ = has_run_ = true;
-    runtime_library_ = runtime_library_of(program);
-    requests_.post(std::string(request_line));
+    runtime_library_ = runtime_library_of(request.program);
+    if (last_program_.is_repeated(request.program) || !request.same_program) {
+        requests_.post(std::string(request_line));
+    } else {
+        RunRequest whole = request;
+        whole.same_program = false;
+        requests_.post(encode(std::move(whole)));
+    }
     return !requests_.reader_is_gone();
 }
 

@@ -8,6 +8,7 @@
 #include "runner/process/worker.h"
 #include "runner/process/write_queue.h"
 #include "system/descriptor.h"
+#include "trace/last_program.h"
 
 namespace tutor::runner {
 
@@ -22,7 +23,7 @@ public:
     /// Whether the libraries that it has loaded, and the state of its driver, suit this run.
     bool suits(const RunRequest& request) const;
     /// False if it has died.
-    bool start_run(const Program& program, std::string_view request_line);
+    bool start_run(const RunRequest& request, std::string_view request_line);
     /// Whether it will send Tag::started for the current run.
     bool announces_start() const { return announces_start_; }
 
@@ -60,6 +61,7 @@ private:
     bool has_run_ = false;
     bool announces_start_ = false;
     std::string runtime_library_;
+    LastProgram last_program_;
 };
 
 }  // namespace tutor::runner

@@ -27,7 +27,7 @@ std::unique_ptr<WorkerHandle> WorkerPool::start_run(const RunRequest& request,
         if (suited == idle_.end()) break;
         auto worker = std::move(*suited);
         idle_.erase(suited);
-        if (!worker->status() && worker->start_run(request.program, request_line)) return worker;
+        if (!worker->status() && worker->start_run(request, request_line)) return worker;
         retire(std::move(worker));
     }
     // None suited, so the oldest makes room for the kind that is now wanted.
@@ -39,7 +39,7 @@ std::unique_ptr<WorkerHandle> WorkerPool::start_run(const RunRequest& request,
         WorkerStart{.simulator = simulator_,
                     .debug_info = debug_info_,
                     .confined = request.confined ? &request.program : nullptr});
-    worker->start_run(request.program, request_line);
+    worker->start_run(request, request_line);
     return worker;
 }
 

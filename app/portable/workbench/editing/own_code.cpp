@@ -32,9 +32,24 @@ Document* OwnCode::open(const std::filesystem::path& file) {
 
 void OwnCode::prepare(const std::filesystem::path& file, engine::Job& job, bool is_lesson,
                       std::uint64_t most_bytes) {
+    // A slider runs one of the app's own lessons many times a second, and poll() would see its files change.
+    const bool is_as_before =
+        job.unedited_lesson && is_lesson_ && file == file_ && document_ && edits_.empty() &&
+        read_error_.empty() && job.build.options == options_ &&
+        std::ranges::none_of(documents_, [](const auto& entry) { return entry.second.is_edited(); });
+    if (!is_as_before) open_and_read(file, job.build.options, is_lesson, most_bytes);
+    build_.defines = job.build.defines;
+    if (!read_error_.empty()) throw BadSource(read_error_);
+    job.build.sources = build_.sources;
+    job.build.options = build_.options;
+    job.unedited_lesson = job.unedited_lesson && edits_.empty();
+}
+
+void OwnCode::open_and_read(const std::filesystem::path& file, const BuildOptions& options, bool is_lesson,
+                            std::uint64_t most_bytes) {
     if (std::exchange(file_, file) != file) build_ = {};
     most_bytes_ = most_bytes;
-    options_ = job.build.options;
+    options_ = options;
     is_lesson_ = is_lesson;
     edits_.clear();
     const auto note_edit = [&](const Document* document) {
@@ -49,11 +64,6 @@ void OwnCode::prepare(const std::filesystem::path& file, engine::Job& job, bool 
     }
     read_sources();
     select(std::exchange(selected_, 0));
-    build_.defines = job.build.defines;
-    if (!read_error_.empty()) throw BadSource(read_error_);
-    job.build.sources = build_.sources;
-    job.build.options = build_.options;
-    job.unedited_lesson = job.unedited_lesson && edits_.empty();
 }
 
 std::filesystem::path OwnCode::path_of(const SourceFile& source) const {

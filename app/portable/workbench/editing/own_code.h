@@ -40,6 +40,8 @@ public:
 private:
     bool is_protected(const std::filesystem::path& file) const;
     Document* open(const std::filesystem::path& file);
+    void open_and_read(const std::filesystem::path& file, const BuildOptions& options, bool is_lesson,
+                       std::uint64_t most_bytes);
     Build read_program(const UnsavedEdits& edits) const;
     void read_sources();
     std::filesystem::path path_of(const SourceFile& source) const;
