@@ -199,6 +199,7 @@ bool record_global_access(Warp& warp, AccessOptions options, LaneAddresses& reso
     if (Journal* journal = warp.worker->journal) {
         return record_in_journal(*journal, options, resolved, range, lanes) || !abandon_if_speculative(warp);
     }
+    if (resolved.addresses[1] - resolved.addresses[0] > options.size) ++warp.grid->result.scattered_accesses;
     if (options.kind == AccessKind::read) return true;
     mark_written(range, resolved, lanes, options.size);
     if (!range.stored) {

@@ -79,9 +79,12 @@ private:
         }
         std::uint64_t* const budget = launch_.check_budget;
         if (checker_ == nullptr || budget == nullptr) return;
-        if (blocks_ - next_ <=
-            (*budget - std::min(*budget, launch_.check_reserve)) / instructions_per_block_) {
-            *budget -= (blocks_ - next_) * instructions_per_block_;
+        // The checkers take a scattered access lane by lane, which is as slow as this many instructions.
+        constexpr std::uint64_t cost_of_scattered = 40;
+        const std::uint64_t each =
+            instructions_per_block_ + cost_of_scattered * result_.scattered_accesses / next_;
+        if (blocks_ - next_ <= (*budget - std::min(*budget, launch_.check_reserve)) / each) {
+            *budget -= (blocks_ - next_) * each;
         } else if (std::set<std::uint64_t> sample = sample_of_blocks(launch_.grid);
                    2 * sample.size() < blocks_ - next_) {
             sample_ = std::move(sample);
@@ -133,7 +136,7 @@ private:
             return false;
         if (result_.fault != Fault::none || is_needed(next_)) return false;
         if (!waves_) waves_.emplace(grids_, checker_);
-        if (waves_->cores() == 1 && !is_checked(next_)) return false;
+        if ((waves_->cores() == 1 || !waves_->saves_time()) && !is_checked(next_)) return false;
         const std::uint64_t size = batch_instructions / instructions_per_block_ + 1;
         const std::uint64_t per_core =
             std::clamp<std::uint64_t>(std::min(wave_instructions / (size * instructions_per_block_),
@@ -144,6 +147,7 @@ private:
         std::vector<Batch> batches;
         for (std::uint64_t block = next_; block < blocks_ && !is_needed(block); ++block) {
             const bool checked = is_checked(block);
+            if (!checked && !waves_->saves_time()) break;
             if (batches.empty() || block - batches.back().begin == size ||
                 batches.back().checked != checked) {
                 if (batches.size() == most) break;

@@ -32,6 +32,8 @@ public:
     bool reserve();
     std::size_t bytes() const { return used_ + entries_.size() * sizeof(Entry) + events_.bytes(); }
 
+    std::size_t entries() const { return entries_.size(); }
+
     /// Returns where to read: `bytes`, or the journal's own newer write.
     std::uint8_t* note_read(std::uint8_t* bytes, std::uint32_t size);
     /// Returns where to put the new bytes. `written` may be null.

@@ -115,7 +115,9 @@ struct LaunchResult {
     /// For a large launch: the blocks that ran in plain code before any other, and their instructions.
     std::uint64_t first_blocks = 0;
     std::uint64_t first_instructions = 0;
-    bool gave_up = false;                      ///< `Launch::progress` stopped it.
+    bool gave_up = false;  ///< `Launch::progress` stopped it.
+    /// Of the blocks that ran in order: accesses to global memory whose lanes lie apart.
+    std::uint64_t scattered_accesses = 0;
     bool read_clock = false;                   ///< The kernel looked at a clock, whose ticks are not a GPU's.
     std::map<Address, Address> stored_ranges;  ///< As in Grid.
 };

@@ -85,14 +85,18 @@ std::size_t Waves::run(std::span<const Batch> batches, std::uint64_t most_instru
     for (std::size_t waited = 0; waited < threads_.size(); ++waited) finished_.acquire();
 
     journal_bytes_ = 0;
+    std::uint64_t entries = 0;
     LaunchResult& result = grids_.plain().result;
+    const std::uint64_t instructions_before = result.instructions;
     for (std::size_t index = 0; index < batches.size(); ++index) {
         Journal& journal = journals_[index];
         if (!journal.commit(checker_)) return index;
         journal_bytes_ = std::max(journal_bytes_, journal.bytes());
         result.output += journal.output;
         result.instructions += journal.instructions;
+        entries += journal.entries();
     }
+    saves_time_ = entries <= result.instructions - instructions_before;
     return batches.size();
 }
 

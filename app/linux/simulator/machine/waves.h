@@ -32,6 +32,8 @@ public:
 
     /// The size of the largest journal of the last wave.
     std::size_t journal_bytes() const { return journal_bytes_; }
+    /// False once committing a wave, which one core does, has been more work than running it.
+    bool saves_time() const { return saves_time_; }
 
 private:
     /// The std::counting_semaphore of gcc 12 can miss a release when several threads wait.
@@ -72,6 +74,7 @@ private:
     std::deque<Core> cores_;
     std::vector<Journal> journals_;
     std::size_t journal_bytes_ = 0;
+    bool saves_time_ = true;
 
     // The wave that is running.
     std::span<const Batch> batches_;
