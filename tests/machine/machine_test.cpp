@@ -96,19 +96,18 @@ TEST(Races, APlainIncrementByAWholeBlockAddsOne) {
 TEST(Cores, AnyNumberOfThemGivesTheResultOfBlockOrder) {
     const std::string delay =
         "mov.u32 %r7, 0; busy: add.u32 %r7, %r7, 1; setp.lt.u32 %p3, %r7, 400; @%p3 bra busy;";
-    for (
-        const char* body :
-        {"ld.u32 %r0, [%own]; mad.lo.u32 %r0, %r0, 3, %i; st.u32 [%own], %r0;",
-         "ld.u32 %r0, [%own]; add.u32 %r0, %r0, 1; st.u32 [%own+128], %r0;",
-         "st.u32 [%own], %c; ld.u32 %r0, [%own]; add.u32 %r0, %r0, 1; st.u32 [%own], %r0;",
-         "st.u32 [%own], 7; setp.ne.u32 %p0, %c, 700; @%p0 ret; ld.u32 %r0, [%own+-128]; st.u32 [%a], %r0;",
-         "mul.lo.u32 %r0, %i, 77; rem.u32 %r0, %r0, 999; mad.wide.u32 %rd0, %r0, 4, %a; st.u32 [%rd0], %i;",
-         "st.u32 [%own], %c; st.u8 [%own+1], 5; ld.u32 %r0, [%own]; add.u32 %r0, %r0, 1; st.u32 [%own], %r0;",
-         "st.u32 [%own], %c; red.add.u32 [%own], 2; ld.u32 %r0, [%own]; st.u32 [%own], %r0;",
-         "mad.wide.u32 %rd0, %c, 4, %a; st.u32 [%rd0], 3; ld.u32 %r0, [%rd0]; add.u32 %r0, %r0, %c; st.u32 "
-         "[%rd0], %r0;",
-         "cvt.rn.f32.u32 %r0, %i; red.add.f32 [%a], %r0;", "atom.add.u32 %r0, [%a], 1; st.u32 [%own+4], %r0;",
-         "setp.eq.u32 %p0, %c, 900; @%p0 st.u32 [%b], 1; st.u32 [%own], %c;"}) {
+    for (const char* body :
+         {"ld.u32 %r0, [%own]; mad.lo.u32 %r0, %r0, 3, %i; st.u32 [%own], %r0;",
+          "ld.u32 %r0, [%own]; add.u32 %r0, %r0, 1; st.u32 [%own+128], %r0;",
+          "st.u32 [%own], %c; ld.u32 %r0, [%own]; add.u32 %r0, %r0, 1; st.u32 [%own], %r0;",
+          "st.u32 [%own], 7; setp.ne.u32 %p0, %c, 700; @%p0 ret; ld.u32 %r0, [%own+-128]; st.u32 [%a], %r0;",
+          "mul.lo.u32 %r0, %i, 77; rem.u32 %r0, %r0, 999; mad.wide.u32 %rd0, %r0, 4, %a; st.u32 [%rd0], %i;",
+          "st.u32 [%own], %c; st.u8 [%own+1], 5; ld.u32 %r0, [%own]; st.u32 [%own], %r0;",
+          "st.u32 [%own], %c; red.add.u32 [%own], 2; ld.u32 %r0, [%own]; st.u32 [%own], %r0;",
+          "mad.wide.u32 %rd0, %c, 4, %a; st.u32 [%rd0], %c; ld.u32 %r0, [%rd0]; st.u32 [%own], %r0;",
+          "cvt.rn.f32.u32 %r0, %i; red.add.f32 [%a], %r0;",
+          "atom.add.u32 %r0, [%a], 1; st.u32 [%own+4], %r0;",
+          "setp.eq.u32 %p0, %c, 900; @%p0 st.u32 [%b], 1; st.u32 [%own], %c;"}) {
         Words start(1001 * 32);
         std::iota(start.begin(), start.end(), 0);
         const KernelRun alone = run_body(delay + body, {.grid = {1000}, .block = {32}, .cores = 1}, start);

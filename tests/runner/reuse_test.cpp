@@ -29,6 +29,7 @@ TEST_P(Reuse, ALessonCannotTellThatItsProcessHasRunBefore) {
             EXPECT_EQ(trace.output, fmt::format("{}run 1 gives {}{}", define == "GREETS" ? "hello " : "",
                                                 100 + n, define == "FREES_LATE" ? " bye 0" : ""));
             std::vector<std::string> calls;
+            calls.reserve(trace.steps.size());
             for (const Step& step : trace.steps) calls.push_back(step.call);
             EXPECT_THAT(calls, testing::ElementsAre("cudaMalloc", testing::_, "cudaMemcpy", "cudaFree"));
             EXPECT_THAT(trace.findings, testing::IsEmpty());
