@@ -91,11 +91,33 @@ TEST_F(Building, DeviceCodeIsLinkedAcrossFiles) {
 }
 
 TEST_F(Building, CppFilesAreCudaIfNvccIsToldSo) {
-    write_file(at("a.cpp"),
-               "#include <cstdio>\n__global__ void show() { printf(\"got %d\\n\", 42); }\n"
-               "int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
-    EXPECT_EQ(run("a.cpp").exit_code, 2);
-    EXPECT_THAT(run("a.cpp --nvcc=-x --nvcc=cu").out, HasSubstr("got 42\n"));
+    write_file(at("show.cpp"),
+               "#include <cstdio>\n__global__ void kernel() { printf(\"got %d\\n\", 42); }\n"
+               "void show() { kernel<<<1, 1>>>(); }\n");
+    write_file(at("a.cu"), "void show();\nint main() { show(); cudaDeviceSynchronize(); }\n");
+    EXPECT_EQ(run("a.cu show.cpp").exit_code, 2);
+    EXPECT_THAT(run("a.cu show.cpp --nvcc=-x --nvcc=cu").out, HasSubstr("got 42\n"));
+}
+
+TEST_F(Building, ASumOverLanesOutsideItsMaskIsANoteAndAMinimumAWarning) {
+    write_file(at("a.cu"), R"(__global__ void fold(int* out, bool least, unsigned mask) {
+    int value = threadIdx.x + 1;
+    for (int gap = 16; gap > 0; gap /= 2) {
+        int other = __shfl_down_sync(mask, value, gap);
+        if (least) value = min(value, other); else value += other;
+    }
+    if (threadIdx.x == 0) *out = value;
+}
+int main(int, char** argv) {
+    int *out, result;
+    cudaMalloc(&out, 4);
+    fold<<<1, 8>>>(out, *argv[1] == 'l', *argv[1] == 'w' ? ~0u : 0xff);
+    cudaMemcpy(&result, out, 4, cudaMemcpyDeviceToHost);
+}
+)");
+    EXPECT_THAT(run("a.cu -- sum").out, HasSubstr("a.cu:4: note: This shuffle reads from lanes"));
+    for (const std::string mistake : {"least", "wide-mask"})
+        EXPECT_THAT(run("a.cu -- " + mistake).out, HasSubstr("a.cu:4: warning: This shuffle")) << mistake;
 }
 
 TEST_F(Building, AnUnusedUnwrittenShortDoesNotSpoilItsNeighbour) {

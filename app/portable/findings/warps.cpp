@@ -54,8 +54,10 @@ Finding explain_warp(const History& history, StepIndex step, const WarpFact& fac
         "Let all 32 lanes run the shuffle, the spare ones with a neutral value such as 0. Or use the value "
         "only "
         "if its lane took part.");
-    // Some programs count on getting 0 from such a lane, and work.
-    finding.severity = Severity::warning;
+    // Some programs count on getting 0 from such a lane, and work. NVIDIA's own sums do, with an exact mask.
+    const bool adds_zeros = fact.only_added && (fact.lanes & fact.mask) == 0;
+    finding.severity = adds_zeros ? Severity::note : Severity::warning;
+    if (adds_zeros) finding.message += " GPUs have been seen to give 0, which leaves a sum right.";
     if (fact.stored_at != fact.where)
         finding.consequences = {
             {Remark::Role::consequence, fact.stored_at, "A value worked out from it is stored here.", step}};

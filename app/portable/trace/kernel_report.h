@@ -123,6 +123,7 @@ struct WarpFact {
     std::uint32_t mask = 0;
     std::uint32_t lanes = 0;
     Location stored_at;
+    bool only_added = false;  ///< The absent value went straight into a sum.
 
     bool operator==(const WarpFact&) const = default;
 };

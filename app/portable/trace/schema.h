@@ -189,6 +189,7 @@ void describe(auto& io, WarpFact& it) {
     io("kind", it.kind);
     describe(io, it.where);
     io("first", it.first)("mask", it.mask)("lanes", it.lanes)("stored_at", it.stored_at);
+    io("only_added", it.only_added);
 }
 void describe(auto& io, ByteRuns& it) {
     io("begin", it.begin)("size", it.size)("count", it.count)("stride", it.stride);

@@ -54,8 +54,8 @@ void AbsentValues::shuffled_from_absent(Warp& warp, const Instruction& instructi
     if (!followed_.emplace(event.where, present).second && !blocks_.contains(event.block)) return;
     auto known = std::ranges::find_if(origins_, [&](const Origin& each) {
         const WarpFact& shuffle = each.shuffle;
-        return !each.is_read && shuffle.where == event.where && (shuffle.mask & present) == present &&
-               (shuffle.lanes & present) == 0;
+        return !each.is_read && !shuffle.only_added && shuffle.where == event.where &&
+               (shuffle.mask & present) == present && (shuffle.lanes & present) == 0;
     });
     if (known == origins_.end()) {
         if (origins_.size() == UINT8_MAX) return;
@@ -99,6 +99,21 @@ void AbsentValues::read_unwritten(const AccessPiece& piece) {
         assign(start_following(warp).warps[warp.index].frames[warp.frame][result], marks, piece.unwritten);
 }
 
+void AbsentValues::mark_as_sums(Marks& marks) {
+    for (std::uint8_t& mark : marks) {
+        if (mark == 0 || origins_[mark - 1].is_read || origins_[mark - 1].shuffle.only_added) continue;
+        if (origins_[mark - 1].mark_of_sum == 0) {
+            if (origins_.size() == UINT8_MAX) continue;
+            origins_.push_back({origins_[mark - 1].shuffle});
+            origins_.back().shuffle.only_added = true;
+            origins_[mark - 1].mark_of_sum = origins_.size();
+        }
+        const Origin& origin = origins_[mark - 1];
+        mark = origin.mark_of_sum;
+        origins_[mark - 1].shuffle.lanes |= origin.shuffle.lanes;
+    }
+}
+
 void AbsentValues::note_use(const Marks& marks, Mask lanes) {
     for (const int lane : LanesOf(lanes)) {
         if (marks[lane] != 0) origins_[marks[lane] - 1].is_used = true;
@@ -132,9 +147,10 @@ void AbsentValues::instruction_reached(const Warp& warp, const Instruction& inst
     }
     const CodeMap& map = map_of(warp);
     const ptx::Statement& text = map.body.statements[statement - map.statements.data()];
-    const Marks marks = text.opcode.starts_with("selp") && !inputs.empty()
-                            ? marks_selected(warp, registers, text, inputs)
-                            : marks_of(registers, inputs);
+    Marks marks = text.opcode.starts_with("selp") && !inputs.empty()
+                      ? marks_selected(warp, registers, text, inputs)
+                      : marks_of(registers, inputs);
+    if (text.opcode.starts_with("add.")) mark_as_sums(marks);
     // A comparison may decide anything, and a value of 64 bits that is made from it may be an address.
     if (text.opcode.starts_with("set") || text.opcode.starts_with("mul.wide") ||
         text.opcode.starts_with("cvt.s64") || text.opcode.starts_with("cvt.u64"))

@@ -40,6 +40,7 @@ private:
         WarpFact shuffle;  ///< For a read, only its line.
         bool is_read = false;
         bool is_used = false;
+        std::uint8_t mark_of_sum = 0;  ///< For a value that this one has been added to.
     };
     /// For each lane, 0 or what its value stems from: one more than an index into `origins_`.
     using Marks = Lanes<std::uint8_t>;
@@ -61,6 +62,7 @@ private:
     const MappedStatement* statement_at(const Warp& warp, const Instruction& instruction);
     BlockState& start_following(const Warp& warp);
     void read_unwritten(const AccessPiece& piece);
+    void mark_as_sums(Marks& marks);
     void note_use(const Marks& marks, Mask lanes);
     void follow(const Access& access);
 
