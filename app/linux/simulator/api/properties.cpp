@@ -194,14 +194,14 @@ int answer_about_device(Gpu& gpu, int attribute) {
 }
 
 void name_missing_features(Gpu& gpu) {
-    if (!gpu.properties_were_read || gpu.launches_made != 0 || !gpu.setup.device.attributes.empty()) return;
+    const bool was_used = gpu.launches_made != 0 || gpu.memory.changes() != 0;
+    if (!gpu.properties_were_read || was_used || !gpu.setup.device.attributes.empty()) return;
     std::vector<std::string_view> features;
     for (const auto& [attribute, feature] : missing_features) features.push_back(feature);
     give_notice(
-        gpu,
-        fmt::format("The program read the GPU's properties and launched no kernel. The simulator lacks: {}. "
-                    "For a newer GPU use --device h100, and for several --devices 2.",
-                    fmt::join(features, "; ")));
+        gpu, fmt::format("The program read the GPU's properties and never used it. The simulator lacks: {}. "
+                         "For a newer GPU use --device h100, and for several --devices 2.",
+                         fmt::join(features, "; ")));
 }
 
 bool is_possible_shape(const Dim3& grid, const Dim3& block) {

@@ -20,7 +20,7 @@ std::string device_name(const Gpu& gpu);
 int device_attribute(const Gpu& gpu, int attribute);
 /// For the program's own question. It may give up at the answer, so a feature that is not simulated is named.
 int answer_about_device(Gpu& gpu, int attribute);
-/// The same for a program that has read all the properties at once, and ends with no launch.
+/// The same for a program that has read all the properties at once, and ends without using the device.
 void name_missing_features(Gpu& gpu);
 bool is_possible_shape(const Dim3& grid, const Dim3& block);
 
