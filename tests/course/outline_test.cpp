@@ -68,6 +68,27 @@ TEST(Excerpt, FillsUpWithWholeFunctionsOnly) {
     EXPECT_THAT(shown_in(8), ElementsAre(2, 3, 4, 5, 6, 7, 8));
 }
 
+TEST(Excerpt, NeverShowsALineAsIfItLayInABlockThatWasCutShort) {
+    constexpr std::string_view program = R"(int main() {
+  first();
+  if (wrong) {
+    one();
+    two();
+    three();
+  }
+  launch();
+  check();
+  wait();
+}
+)";
+    const auto shown = [&](const ExcerptWish& wish) {
+        return lines_left(program, excerpt_folds(program, outline_of(program, {}), wish));
+    };
+    EXPECT_THAT(shown({.focus = 10, .lines = {2}, .rows = 4}), ElementsAre(1, 2, 10));
+    EXPECT_THAT(shown({.focus = 10, .lines = {8}, .rows = 3}), ElementsAre(8, 9, 10));
+    EXPECT_THAT(shown({.focus = 10, .lines = {3}, .rows = 3}), ElementsAre(3, 7, 10));
+}
+
 TEST(Excerpt, OfAnyDamagedProgramFitsItsRows) {
     std::mt19937 random(3);
     for (int round = 0; round < 1000; ++round) {

@@ -21,12 +21,44 @@ public:
         for (int line = std::max(first, 1); line <= std::min(last, count()); ++line) {
             if (is_picked_[line] || is_blank(line)) continue;
             more.push_back(line);
-            rows += line < std::ssize(wish_.heights) ? wish_.heights[line] : 1;
+            rows += height_of(line);
         }
         if (rows > rows_left_) return false;
         rows_left_ -= rows;
         for (const int line : more) is_picked_[line] = true;
         return true;
+    }
+
+    /// What is picked from now on only fills spare rows.
+    void begin_filling() { is_needed_ = is_picked_; }
+
+    /// Drops filling that opens a block, or a comment, and then breaks off. The next line shown would seem to
+    /// belong to it.
+    void drop_loose_ends() {
+        bool shows_more = false;
+        for (int end = count(); end >= 1; --end) {
+            if (!is_picked_[end]) continue;
+            const int first = shows_more && is_hidden_after(end) ? loose_end_at(end) : end + 1;
+            shows_more = true;
+            for (int line = first; line <= end; ++line) {
+                if (is_picked_[line]) rows_left_ += height_of(line);
+                is_picked_[line] = false;
+            }
+        }
+    }
+
+    void close_blocks() {
+        for (int line = 1; line <= count(); ++line) {
+            if (const auto closing = is_picked_[line] ? closing_of(line) : std::nullopt)
+                pick(*closing, *closing);
+        }
+    }
+
+    /// One hidden line between two that are shown is easily overlooked.
+    void fill_holes() {
+        for (int line = 2; line < count(); ++line) {
+            if (is_picked_[line - 1] && is_picked_[line + 1]) pick(line, line);
+        }
     }
 
     bool starts_with(int line, std::string_view text) const {
@@ -49,10 +81,37 @@ public:
 private:
     bool is_blank(int line) const { return trim(lines_[line - 1]).empty(); }
 
+    int height_of(int line) const { return line < std::ssize(wish_.heights) ? wish_.heights[line] : 1; }
+
+    bool is_hidden_after(int line) const {
+        while (line < count() && is_blank(line + 1)) ++line;
+        return line < count() && !is_picked_[line + 1];
+    }
+
+    /// For a line that opens a block within a function, the line that closes it.
+    std::optional<int> closing_of(int line) const {
+        const auto indent = [&](int each) { return lines_[each - 1].find_first_not_of(" \t"); };
+        if (!trim(lines_[line - 1]).ends_with('{') || indent(line) == 0) return std::nullopt;
+        int closing = line + 1;
+        while (closing <= count() && indent(closing) > indent(line)) ++closing;
+        return closing <= count() ? std::optional(closing) : std::nullopt;
+    }
+
+    /// The first line of the loose end that stops at `end`; the line after if there is none.
+    int loose_end_at(int end) const {
+        if (!is_needed_[end] && (starts_with(end, "//") || trim(lines_[end - 1]).ends_with("else")))
+            return end;
+        for (int line = end; line >= 1 && is_picked_[line] && !is_needed_[line]; --line) {
+            if (const auto closing = closing_of(line); closing && !is_picked_[*closing]) return line;
+        }
+        return end + 1;
+    }
+
     std::vector<std::string_view> lines_;
     const ExcerptWish& wish_;
     int rows_left_;
     std::vector<bool> is_picked_;
+    std::vector<bool> is_needed_;
 };
 
 /// Null between functions.
@@ -89,6 +148,10 @@ std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline,
     };
     for (const int line : outline.symbols) picker.pick(line, line);
 
+    picker.close_blocks();
+    picker.fill_holes();
+    picker.begin_filling();
+
     // Each grows both ways. It ends at a line that does not fit, so that it has no holes. It takes another
     // function whole or not at all, since a part would read as the start or the end of the next lines shown.
     struct Edge {
@@ -113,6 +176,8 @@ std::vector<Fold> excerpt_folds(std::string_view source, const Outline& outline,
         }
         std::erase_if(edges, [](const Edge& edge) { return edge.direction == 0; });
     }
+    picker.drop_loose_ends();
+    picker.fill_holes();
     return picker.folds();
 }
 

@@ -64,9 +64,10 @@ private:
         const StreamIndex stream = order_.operations()[index].stream;
         const StreamOrder::Stream& its = order_.streams()[stream];
         if (its.kind == StreamRef::Kind::per_thread) return "the per-thread stream";
-        return stream == 0        ? "the default stream"
-               : its.name.empty() ? stream_name(order_, stream)
-                                  : "stream " + its.name;
+        return stream == 0                      ? "the default stream"
+               : its.name.empty()               ? stream_name(order_, stream)
+               : its.name.starts_with("stream") ? its.name
+                                                : "stream " + its.name;
     }
 
     std::string noun(OperationIndex index) const {
