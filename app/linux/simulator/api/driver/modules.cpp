@@ -95,7 +95,8 @@ CUresult cuModuleUnload(CUmodule module) {
 CUresult cuModuleGetGlobal_v2(CUdeviceptr* address, size_t* size, CUmodule module, const char* name) {
     return driver_call([&](Gpu& gpu) {
         require(name != nullptr && (address != nullptr || size != nullptr));
-        const MemoryBlock& variable = variable_named(gpu, {address_of(module), name});
+        const CodeName named{address_of(module), name};
+        const MemoryBlock& variable = variable_named(gpu, named);
         if (address != nullptr) *address = variable.base;
         if (size != nullptr) *size = variable.size;
     });
