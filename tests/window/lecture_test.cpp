@@ -4,9 +4,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "course/page_text.h"
-#include "gui/sample_bench.h"
-#include "support/local_workbench.h"
-#include "window_driver/direct_driver.h"
+#include "window/course_window.h"
 #include "workbench/address.h"
 
 namespace tutor::window_driver {
@@ -16,28 +14,13 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-class Lecture : public testing::Test {
+class Lecture : public CourseWindow {
 protected:
-    Lecture() { bench.set_where(engine::Where::simulator); }
-
     void open(const std::string& id) {
         bench.open_lesson(*course::find_lesson(bench.course(), id));
         settle();
     }
-    void settle() {
-        window.wait_for_result();
-        window.wait_until(
-            [&] {
-                window.screen();
-                return !bench.navigation().kernel() || !bench.navigation().kernel()->stepper().is_waiting();
-            },
-            "the replay");
-    }
     workbench::CourseState& course() { return window.interface().main_window().course_state(); }
-
-    const samples::OwnStateFolder state;
-    test::LocalWorkbench bench{course::load_course()};
-    DirectDriver window{bench};
 };
 
 TEST_F(Lecture, AFirstStartNamesThePanelsAndItsKeySkipsNoPage) {

@@ -1,9 +1,7 @@
 // Whether the shipped course can be read at 1280x720, on the simulator.
 #include <gmock/gmock.h>
 
-#include "gui/sample_bench.h"
-#include "support/local_workbench.h"
-#include "window_driver/direct_driver.h"
+#include "window/course_window.h"
 
 namespace tutor::window_driver {
 namespace {
@@ -12,19 +10,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-class Legibility : public testing::Test {
+class Legibility : public CourseWindow {
 protected:
-    Legibility() { bench.set_where(engine::Where::simulator); }
-
-    void settle() {
-        window.wait_for_result();
-        window.wait_until(
-            [&] {
-                window.screen();
-                return !bench.navigation().kernel() || !bench.navigation().kernel()->stepper().is_waiting();
-            },
-            "the replay");
-    }
     void open(const std::string& id, course::Page::Panel panel = {}) {
         course::Lesson lesson = *course::find_lesson(bench.course(), id);
         // One page with no lines and no question, so that the test does not depend on the lesson's words.
@@ -53,10 +40,6 @@ protected:
             } while (bench.navigation().advance());
         }
     }
-
-    const samples::OwnStateFolder state;
-    test::LocalWorkbench bench{course::load_course()};
-    DirectDriver window{bench};
 };
 
 TEST_F(Legibility, OnlyTheSourceScrollsOnTheWayThroughTheCourse) {
