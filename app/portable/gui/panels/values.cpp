@@ -62,11 +62,15 @@ void draw_values(const Canvas& window, const Rect& rect, const std::string& name
                 std::round(static_cast<float>(std::max(letters, letters_of(cell))) * size * 0.6F + padding));
         return edges;
     };
+    float size = large_text;
+    std::vector<float> edges = edges_for(size, 14);
     // Smaller digits are worth it only if every cell then fits.
-    const bool is_tight =
-        edges_for(large_text, 14).back() > body.width && edges_for(small_text, 6).back() <= body.width;
-    const float size = is_tight ? small_text : large_text;
-    const std::vector<float> edges = edges_for(size, is_tight ? 6 : 14);
+    if (edges.back() > body.width) {
+        if (std::vector<float> tight = edges_for(small_text, 6); tight.back() <= body.width) {
+            size = small_text;
+            edges = std::move(tight);
+        }
+    }
     const auto x_of = [&](std::size_t index) { return edges[std::min(index, cells.size())]; };
     body.height = std::min(body.height, values_height);
     ScrollArea area(canvas, "values", body, ScrollArea::Direction::across);

@@ -104,19 +104,19 @@ std::string region_title(const Trace& trace, RegionId id) {
 
 std::string region_title_at(const Trace& trace, RegionId id, const MemoryState& memory) {
     const Region& buffer = trace.regions[id];
+    if (buffer.space != Space::allocation) return region_title(trace, id);
     const auto is_pointer = [&](const Region& each) {
         return each.space == Space::host_variable && trace.types[each.type].kind == TypeKind::pointer;
     };
     bool is_still_to_come = false;
-    for (RegionId other = 0; other < std::ssize(trace.regions) && buffer.space == Space::allocation;
-         ++other) {
+    for (RegionId other = 0; other < std::ssize(trace.regions); ++other) {
         const Region& pointer = trace.regions[other];
         if (!is_pointer(pointer) || pointer.name != buffer.name) continue;
         if (bits_of(trace.types, memory[other], {"", 0, pointer.type}).value_or(0) != 0) return buffer.name;
         is_still_to_come = true;
     }
-    for (std::size_t at = 0; is_still_to_come && at < trace.steps.size(); ++at) {
-        const Step& step = trace.steps[at];
+    if (!is_still_to_come) return region_title(trace, id);
+    for (const Step& step : trace.steps) {
         if (std::ranges::count(step.effect.appeared, id) == 0) continue;
         for (const Change& change : step.effect.changes) {
             if (is_pointer(trace.regions[change.region])) return trace.regions[change.region].name;
